@@ -2,10 +2,10 @@
 #include <cuda_bf16.h>
 
 #include <cstdint>
-#include <memory>
 
 #include "support/back_ends.cuh"
 #include "support/errors.hpp"
+#include "support/exact_allocation.hpp"
 #include "support/random_shapes.hpp"
 
 using namespace support;
@@ -58,22 +58,14 @@ TEMPLATE_TEST_CASE("Long rows, long narrow columns and wide ones", "", on_cpu, o
   }
 }
 
-// Guards hide a stray read. Here there are none, so compute-sanitizer reports one.
 TEST_CASE("Columns stay inside an exact allocation", "[gpu][sanitize]") {
   require_gpu();
   for (const along_axis& shape : {along_axis(1, 41, 131), along_axis(1, 1001, 3), along_axis(1, 3, 777)}) {
     CAPTURE(shape.length, shape.inner);
     const auto items = random_items<unsigned>(shape.size);
-    const std::size_t bytes = items.size() * sizeof(unsigned);
-    unsigned* values = nullptr;
-    cuda_check(cudaMalloc(&values, bytes));
-    const std::unique_ptr<unsigned, cudaError_t (*)(void*)> owner(values, cudaFree);
-
-    std::vector<unsigned> found(items.size());
-    cuda_check(cudaMemcpy(values, items.data(), bytes, cudaMemcpyDefault));
-    lookback::segmented_inclusive_scan(values, values + shape.size, values, shape.segments());
-    cuda_check(cudaMemcpy(found.data(), values, bytes, cudaMemcpyDefault));
-    CHECK((found == shape.reference(items, {}, std::plus<>{}, 0U)));
+    const exact_allocation values(items);
+    lookback::segmented_inclusive_scan(values.begin(), values.end(), values.begin(), shape.segments());
+    CHECK(values.holds(shape.reference(items, {}, std::plus<>{}, 0U)));
   }
 }
 

@@ -1,8 +1,8 @@
 // Flat scans at every length and alignment.
 #include <cstdint>
-#include <memory>
 
 #include "support/back_ends.cuh"
+#include "support/exact_allocation.hpp"
 #include "support/flat_scans.hpp"
 
 using namespace support;
@@ -47,20 +47,12 @@ TEST_CASE("Each kind of flat kernel runs on one tile and on several", "[gpu][san
   check_lengths<affine<std::uint32_t, 64>>(policy, compose{}, {500});
 }
 
-// Guards hide a stray read. Here there are none, so compute-sanitizer reports one.
 TEST_CASE("A scan stays inside an exact allocation", "[gpu][sanitize]") {
   const auto policy = on_gpu::policy();
-  constexpr index_t n = 20'003;
-  const auto items = random_items<unsigned>(n);
-  unsigned* values = nullptr;
-  cuda_check(cudaMalloc(&values, n * sizeof(unsigned)));
-  const std::unique_ptr<unsigned, cudaError_t (*)(void*)> owner(values, cudaFree);
-
+  const auto items = random_items<unsigned>(20'003);
   for (const mode how : all_modes) {
-    std::vector<unsigned> found(n);
-    cuda_check(cudaMemcpy(values, items.data(), n * sizeof(unsigned), cudaMemcpyDefault));
-    scan_as(how, policy, values, values + n, values, std::plus<>{}, 7U);
-    cuda_check(cudaMemcpy(found.data(), values, n * sizeof(unsigned), cudaMemcpyDefault));
-    CHECK((found == serial_scan(items, how, std::plus<>{}, 7U)));
+    const exact_allocation values(items);
+    scan_as(how, policy, values.begin(), values.end(), values.begin(), std::plus<>{}, 7U);
+    CHECK(values.holds(serial_scan(items, how, std::plus<>{}, 7U)));
   }
 }

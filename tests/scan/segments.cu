@@ -3,6 +3,7 @@
 
 #include "support/back_ends.cuh"
 #include "support/errors.hpp"
+#include "support/exact_allocation.hpp"
 #include "support/random_shapes.hpp"
 
 using namespace support;
@@ -61,6 +62,30 @@ TEMPLATE_TEST_CASE("Keys and flags of other widths than the values", "", on_cpu,
     check_shape<unsigned>(policy, keyed_by<std::uint64_t>(policy, offsets), std::plus<>{});
     check_shape<std::uint8_t>(policy, keyed(policy, offsets), std::plus<>{});
     check_shape<unsigned>(policy, flagged_by<int>(policy, offsets), std::plus<>{});
+  }
+}
+
+TEST_CASE("Byte flags of any value and alignment, to the end of their allocation", "[gpu][sanitize]") {
+  const auto policy = on_gpu::policy();
+  for (index_t skew = 0; skew < 16; ++skew) {
+    const index_t n = 6 * 1024 + 5 * skew;
+    const auto items = random_items<unsigned>(n);
+    auto marks = random_items<std::uint8_t>(skew + n);
+    std::vector<index_t> bounds{0};
+    for (index_t i = 1; i < n; ++i) {
+      if (items[i] % 4 != 0) marks[skew + i] = 0;
+      if (marks[skew + i] != 0) bounds.push_back(i);
+    }
+    bounds.push_back(n);
+
+    const exact_allocation flags(marks);
+    for (const bool reversed : {false, true}) {
+      CAPTURE(skew, reversed);
+      const buffer<unsigned> values(policy, items);
+      lookback::segmented_inclusive_scan(policy.reversed(reversed), values, values,
+                                         lookback::segments::flags(flags.begin() + skew));
+      CHECK(values.holds(serial_scan(items, bounds, {false, reversed}, std::plus<>{}, 0U)));
+    }
   }
 }
 

@@ -30,8 +30,6 @@ struct no_cuts {};
 
 template <class Keys, class Equal>
 struct key_cuts {
-  static constexpr int reads_per_cut = 2;
-
   Keys keys;
   Equal equal;
 
@@ -43,8 +41,6 @@ struct key_cuts {
 
 template <class Flags>
 struct flag_cuts {
-  static constexpr int reads_per_cut = 1;
-
   Flags flags;
 
   LOOKBACK_HOST_DEVICE bool cuts_at(index_t position) { return static_cast<bool>(detail::read(flags, position)); }

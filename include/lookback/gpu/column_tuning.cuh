@@ -24,7 +24,7 @@ struct column_tiling {
 template <class Job>
 struct column_shape {
   using Acc = typename Job::accumulator;
-  using walk = protocol::tree_walk<8, 4>;
+  using walk = protocol::tree_walk<8, 3>;
 
   /// An item, and then its result in the same place.
   union cell {
@@ -75,9 +75,9 @@ struct column_shape {
     detail::require(strips * bands <= protocol::max_tiles, "the input is too long");
 
     const index_t height = runs * run_length;
-    const auto cell_bytes = static_cast<index_t>(sizeof(cell));
+    constexpr index_t bytes_per_item = 2 * sizeof(cell);
     const index_t tiles_ahead =
-        job.n > streaming_bytes / (2 * cell_bytes) ? tune.prefetch_bytes / (2 * cell_bytes * width * height) : 0;
+        outgrows_l2(job.n, bytes_per_item) ? tune.prefetch_bytes / (bytes_per_item * width * height) : 0;
     return {rows,
             static_cast<int>(width),
             static_cast<int>(runs),

@@ -32,8 +32,8 @@ __device__ unsigned test_cuts(Cuts& cuts, Position position) {
 /// Keys and flags. The lanes take ascending positions in either direction of the scan, so that addresses differ by
 /// constants. At the slice's ends they clamp instead of branching, which keeps a batch's loads in flight together.
 template <class Cuts>
-__device__ void mark_heads(Cuts cuts, const slice_context& slice, unsigned* bits) {
-  constexpr int batch = Cuts::reads_per_cut == 1 ? 26 : 13;
+__device__ void test_each_cut(Cuts cuts, const slice_context& slice, unsigned* bits) {
+  constexpr int batch = 13;
   constexpr int batch_items = batch * warp_size;
   const bool reversed = slice.items.reversed;
   const int first = slice.starts_scan ? 1 : 0;
@@ -51,6 +51,47 @@ __device__ void mark_heads(Cuts cuts, const slice_context& slice, unsigned* bits
     const int word = done / warp_size + (reversed ? batch - 1 - lane_id() : lane_id());
     if (lane_id() < batch && word * warp_size < end) bits[word] = reversed ? __brev(mine) : mine;
   }
+}
+
+template <class Cuts>
+__device__ void mark_heads(const Cuts& cuts, const slice_context& slice, unsigned* bits) {
+  gpu::test_each_cut(cuts, slice, bits);
+}
+
+/// A bit for each byte that is not zero.
+__device__ inline unsigned nonzero_bytes(uint4 vector) {
+  constexpr unsigned low_bits = 0x7f7f7f7f;
+  constexpr unsigned gather = 0x00204081;  // moves each byte's top bit into the product's top four
+  const auto of = [](unsigned word) { return ((((word & low_bits) + low_bits) | word) & ~low_bits) * gather >> 28; };
+  return of(vector.x) | of(vector.y) << 4 | of(vector.z) << 8 | of(vector.w) << 12;
+}
+
+/// An array of one-byte flags. A lane reads the three aligned vectors around its 32, so the slice takes one round trip.
+template <class Flag, cuda::std::enable_if_t<sizeof(Flag) == 1 && cuda::std::is_integral_v<Flag>, int> = 0>
+__device__ void mark_heads(const detail::flag_cuts<const Flag*>& cuts, const slice_context& slice, unsigned* bits) {
+  struct window {
+    uint4 vector[3];
+  };
+  constexpr index_t overreach = sizeof(window);
+  const detail::stretch& items = slice.items;
+  if (items.first < overreach || items.first + items.count + overreach > slice.scan_length) {
+    return gpu::test_each_cut(cuts, slice, bits);
+  }
+  const Flag* lowest = cuts.flags + items.cut_before(items.reversed ? warp_size - 1 : 0);
+  const auto skew = static_cast<int>(address_of(lowest) % vector_bytes);
+  const int words = detail::ceil_div(static_cast<int>(items.count), warp_size);
+  const auto word = [&](int i) { return i * warp_size + lane_id(); };
+  copy_in_batches<2>(
+      detail::ceil_div(words, warp_size),
+      [&](int i) {
+        const int distance = detail::least(word(i), words - 1) * (items.reversed ? -warp_size : warp_size);
+        return *reinterpret_cast<const window*>(lowest + (distance - skew));
+      },
+      [&](int i, const window& flags) {
+        const unsigned low = nonzero_bytes(flags.vector[0]) | nonzero_bytes(flags.vector[1]) << vector_bytes;
+        const unsigned heads = __funnelshift_r(low, nonzero_bytes(flags.vector[2]), skew);
+        if (word(i) < words) bits[word(i)] = items.reversed ? __brev(heads) : heads;
+      });
 }
 
 /// Where rows start among the next million items: arithmetic alone.
@@ -119,7 +160,7 @@ __device__ void mark_heads(const detail::offset_cuts<Offsets>& offsets, const sl
     const float density = static_cast<float>(offsets.count) / static_cast<float>(slice.scan_length);
     const int likely = static_cast<int>(fminf(density, 2) * static_cast<float>(count));
     const auto address = [&](index_t i) {
-      return reinterpret_cast<std::uintptr_t>(offsets.offsets + detail::least(next + i, offsets.count));
+      return address_of(offsets.offsets + detail::least(next + i, offsets.count));
     };
     prefetch({address(round), address(likely + round / 2)});
   }

@@ -1,11 +1,10 @@
 // A rectangle of a row-major array, staged in shared memory by a whole block.
 #pragma once
 
-#include <cuda_pipeline_primitives.h>
-
 #include <cstdint>
 
 #include <lookback/gpu/slice.cuh>
+#include <lookback/gpu/strip_rows.cuh>
 
 namespace lookback::gpu {
 
@@ -19,10 +18,10 @@ struct rectangle_area {
 };
 
 /// Every `step`th place of an iterator, for one addition each.
-template <class It>
+template <class It, class Step = index_t>
 struct strided {
   detail::box<It> at;
-  index_t step;
+  Step step;
 
   __device__ It next() {
     const It now = at.value;
@@ -55,21 +54,17 @@ class rectangle {
   template <class In>
   __device__ rectangle(unsigned char* memory, const rectangle_area& area, int pitch, const In& in)
       : memory_(memory), area_(area), pitch_(pitch) {
-    if constexpr (moves_vectors<In>) memory_ += reinterpret_cast<std::uintptr_t>(in + area.first) % vector_bytes;
+    if constexpr (moves_vectors<In>) memory_ += address_of(in + area.first) % vector_bytes;
   }
 
   /// The cells down a column, from `row` on and `step` rows apart.
   struct cursor {
-    unsigned char* at;
-    int step;
+    strided<unsigned char*, int> bytes;
 
-    __device__ Cell& next() {
-      at += step;
-      return *reinterpret_cast<Cell*>(at - step);
-    }
+    __device__ Cell& next() { return *reinterpret_cast<Cell*>(bytes.next()); }
   };
   __device__ cursor cells(int row, int column, int step) const {
-    return {memory_ + row * pitch_ + column * cell_bytes, step * pitch_};
+    return {{memory_ + row * pitch_ + column * cell_bytes, step * pitch_}};
   }
 
   /// Also prefetches the rectangle of an array that lies `ahead` items away.
@@ -83,11 +78,11 @@ class rectangle {
         const int warp = warp_id();
         const warp_loads loads(barriers[warp], 1);
         share_of(in, warp).start_load(memory_ + share_start(warp), loads);
-        const auto later = reinterpret_cast<std::uintptr_t>(in + area_.first + ahead);
+        const std::uintptr_t later = address_of(in + area_.first + ahead);
         if (ahead != 0) prefetch({later + share_start(warp), later + share_start(warp + 1)});
         loads.wait(1);
       } else {
-        load_rows(reinterpret_cast<const unsigned char*>(in), ahead * cell_bytes);
+        rows_of(in).load(ahead * cell_bytes, {address_of(in), address_of(in + area_.array_items)});
       }
     } else {
       const own_items own(area_);
@@ -108,7 +103,7 @@ class rectangle {
         const int warp = warp_id();
         share_of(out, warp).store(memory_ + share_start(warp), /*evict_first=*/false);
       } else {
-        store_rows(reinterpret_cast<unsigned char*>(out));
+        rows_of(out).store();
       }
     } else {
       const own_items own(area_);
@@ -151,95 +146,13 @@ class rectangle {
             share_start(warp + 1) - share_start(warp)};
   }
 
-  /// The same aligned vector of the array in every `row_step`th row. Those rows are all aligned alike.
-  struct vector_column {
-    index_t global;  // offset in the array
-    unsigned char* shared;
-    int count;
-    int begin;  // of the row's bytes, counted from the vector
-    int end;
-  };
-  static constexpr int row_step = vector_bytes;
-
-  __device__ index_t global_step() const { return area_.array_columns * (row_step * cell_bytes); }
-  __device__ int shared_step() const { return pitch_ * row_step; }
-
-  /// Both halves of a sector go to one warp, for the reason that `warp_store` gives.
-  template <class Visit>
-  __device__ void for_each_vector_column(const unsigned char* array, Visit visit) const {
-    constexpr unsigned sector_bytes = 2 * vector_bytes;
-    const int row_bytes = area_.columns * cell_bytes;
-    const auto offset_of = [&](int row) { return (area_.first + row * area_.array_columns) * cell_bytes; };
-    const auto lead_of = [&](int row) {
-      return reinterpret_cast<std::uintptr_t>(array + offset_of(row)) % sector_bytes;
-    };
-    const unsigned most_lead = lead_of(0) == lead_of(1) ? lead_of(0) : sector_bytes - 1;
-    const unsigned row_vectors = 2 * detail::ceil_div(most_lead + row_bytes, sector_bytes);
-#pragma unroll 1
-    for (unsigned task = threadIdx.x; task < row_step * row_vectors; task += Threads) {
-      const auto row = static_cast<int>(task / row_vectors);
-      const int at = static_cast<int>(task % row_vectors) * vector_bytes - static_cast<int>(lead_of(row));
-      if (row >= area_.rows || at <= -vector_bytes || at >= row_bytes) continue;
-      visit(vector_column{offset_of(row) + at, memory_ + row * pitch_ + at,
-                          detail::ceil_div(area_.rows - row, row_step), -at, row_bytes - at});
-    }
-  }
-
-  /// Copies only the part of each vector that belongs to the row.
-  template <class ToStep, class FromStep>
-  __device__ static void copy_parts(const vector_column& column, unsigned char* to, ToStep to_step,
-                                    const unsigned char* from, FromStep from_step) {
-    using word = cuda::std::conditional_t<alignof(Cell) % 4 == 0, unsigned, unsigned char>;
-    using unit = pack<word, widest_access(cell_bytes) / sizeof(word)>;
-#pragma unroll 1
-    for (int left = column.count; left > 0; --left, to += to_step, from += from_step) {
-#pragma unroll
-      for (int i = 0; i < vector_bytes; i += sizeof(unit)) {
-        if (i >= column.begin && i < column.end)
-          *reinterpret_cast<unit*>(to + i) = *reinterpret_cast<const unit*>(from + i);
-      }
-    }
-  }
-
-  __device__ void load_rows(const unsigned char* array, index_t ahead) const {
-    for_each_vector_column(array, [&](const vector_column& column) {
-      const unsigned char* from = array + column.global;
-      unsigned char* to = column.shared;
-      // The neighbours that share a vector with a row come along, and are never looked at.
-      const index_t end = column.global + (column.count - 1) * global_step() + vector_bytes;
-      if (column.global < 0 || end > area_.array_items * cell_bytes) {
-        return copy_parts(column, to, shared_step(), from, global_step());
-      }
-#pragma unroll 4
-      for (int left = column.count; left > 0; --left, to += shared_step(), from += global_step()) {
-        __pipeline_memcpy_async(to, from, vector_bytes);
-      }
-      from = array + column.global + ahead;
-#pragma unroll 4
-      for (int left = ahead != 0 ? column.count : 0; left > 0; --left, from += global_step()) {
-        prefetch_line(reinterpret_cast<std::uintptr_t>(from));
-      }
-    });
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
-  }
-
-  __device__ void store_rows(unsigned char* array) const {
-    for_each_vector_column(array, [&](const vector_column& column) {
-      unsigned char* to = array + column.global;
-      const unsigned char* from = column.shared;
-      if (column.begin > 0 || column.end < vector_bytes)
-        return copy_parts(column, to, global_step(), from, shared_step());
-      const auto skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(from) % vector_bytes);
-      const auto copy = [&](auto read) {
-#pragma unroll 2
-        for (int left = column.count; left > 0; --left, to += global_step(), from += shared_step()) {
-          *reinterpret_cast<uint4*>(to) = read(reinterpret_cast<const uint4*>(from - skew));
-        }
-      };
-      if (skew == 0) return copy([](const uint4* vector) { return *vector; });
-      copy([=](const uint4* vector) { return vector_after(vector, skew); });
-    });
+  __device__ strip_rows<Threads, alignof(Cell)> rows_of(const void* array) const {
+    return {static_cast<unsigned char*>(const_cast<void*>(array)) + area_.first * cell_bytes,
+            area_.array_columns * cell_bytes,
+            memory_,
+            pitch_,
+            area_.rows,
+            area_.columns * cell_bytes};
   }
 
   unsigned char* memory_;

@@ -52,7 +52,7 @@ struct split_bytes {
 
   __device__ split_bytes(const void* address, int bytes)
       : global(static_cast<unsigned char*>(const_cast<void*>(address))),
-        head(detail::least(bytes, static_cast<int>(-reinterpret_cast<std::uintptr_t>(address) % vector_bytes))),
+        head(detail::least(bytes, static_cast<int>(-address_of(address) % vector_bytes))),
         body((bytes - head) / vector_bytes * vector_bytes),
         size(bytes) {}
 
@@ -169,7 +169,7 @@ class slice {
     const int bytes = static_cast<int>(items.count * sizeof(T));
     const bool mirrored = descends != items.reversed;
     const int offset = mirrored ? size() - bytes : 0;
-    const auto skew = static_cast<int>((reinterpret_cast<std::uintptr_t>(lowest) - offset) % vector_bytes);
+    const auto skew = static_cast<int>((address_of(lowest) - offset) % vector_bytes);
     return {{lowest, bytes}, mirrored, offset, skew};
   }
 

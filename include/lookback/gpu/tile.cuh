@@ -55,7 +55,7 @@ class tile {
     const warp_loads loads(barriers[warp_], layout::input::bulk_loads);
     input_.start_load(job_.in, items_, loads);
     if constexpr (Job::segmented) {
-      gpu::mark_heads(job_.cuts, slice_context{items_, slice_start_ == 0, job_.n}, heads());
+      gpu::mark_heads(job_.cuts, slice_context{items_, slice_start_ == 0, all_.count}, heads());
     }
     prefetch_later_slice();  // last, so that no load of this tile queues behind it
     loads.wait(layout::input::bulk_loads);

@@ -7,11 +7,14 @@
 #include <lookback/detail/footprint.hpp>
 #include <lookback/gpu/ptx.cuh>
 #include <lookback/gpu/warp.cuh>
+#include <lookback/protocol/workspace.hpp>
 
 namespace lookback::gpu {
 
 /// Transfers move whole vectors between aligned addresses.
 inline constexpr int vector_bytes = 16;
+
+__device__ inline std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
 /// Once every block has called this, the stream's next kernel may start, if it was launched to overlap.
 __device__ inline void let_next_kernel_start() {
@@ -113,11 +116,10 @@ class warp_loads {
 /// memory. A request that fills only part of a 32-byte sector is slow, so requests must start on cache lines.
 __device__ inline void warp_store(unsigned char* to, const unsigned char* from, int bytes,
                                   [[maybe_unused]] bool evict_first) {
-  constexpr std::uintptr_t line = 128;
-  const auto target = reinterpret_cast<std::uintptr_t>(to);
-  const auto source = reinterpret_cast<std::uintptr_t>(from);
+  const std::uintptr_t target = address_of(to);
+  const std::uintptr_t source = address_of(from);
 #if LOOKBACK_HOPPER_PATH
-  if ((target | source) % line == 0) {
+  if ((target | source) % protocol::line_bytes == 0) {
     ptx::fence_for_copy_engine();
     __syncwarp();
     if (lane_id() == 0 && bytes > 0) ptx::bulk_store(to, from, bytes, evict_first);
@@ -127,7 +129,7 @@ __device__ inline void warp_store(unsigned char* to, const unsigned char* from, 
   __syncwarp();
   const auto skew = static_cast<int>(source % vector_bytes);
   const auto load = [=](const uint4* vector) { return vector_after(vector, skew); };
-  const int lead = detail::least(bytes, static_cast<int>(-target % line));
+  const int lead = detail::least(bytes, static_cast<int>(-target % protocol::line_bytes));
   copy_vectors<1>(to, from - skew, lead, load);
   copy_vectors<3>(to + lead, from - skew + lead, bytes - lead, load);
 }

@@ -23,8 +23,8 @@ inline constexpr int max_tile_bytes = 52 << 10;
 /// About as many as run together on such a GPU.
 inline constexpr unsigned tiles_at_once = 512;
 
-/// A scan that moves more than this outgrows L2. It prefetches its input, and lets its output be evicted first.
-inline constexpr index_t streaming_bytes = 64 << 20;
+/// A scan that outgrows L2 prefetches its input, and lets its output be evicted first.
+constexpr bool outgrows_l2(index_t items, index_t bytes_per_item) { return items > (64 << 20) / bytes_per_item; }
 
 /// What a kernel needs to know to cut a job into tiles.
 struct tiling {
@@ -70,7 +70,7 @@ struct tile_shape {
 
     index_t bytes_per_item = sizeof(typename Job::result);
     for (const detail::array_walk& array : job.reads) bytes_per_item += detail::greatest(array.step, -array.step);
-    const bool streams = job.n > streaming_bytes / bytes_per_item;
+    const bool streams = outgrows_l2(job.n, bytes_per_item);
     return {packs,         static_cast<unsigned>(detail::greatest<index_t>(tiles, 1)),
             output_slices, layout{warp_size * packs * layout::pack_items}.output_offset(warps, output_slices),
             streams,       streams ? tune.prefetch_bytes / bytes_per_item : 0};
