@@ -62,6 +62,7 @@ struct scan {
   unsigned advancer = 0;              // the block that advances the epoch
   std::function<bool(unsigned tile)> starts_segment = [](unsigned) { return false; };
   unsigned abstainers = 0;  // the last tiles, which have no items
+  int spare_teams = 0;      // for shortcuts
 
   [[nodiscard]] unsigned tiles() const { return static_cast<unsigned>(start_order.size()); }
 };
@@ -128,7 +129,7 @@ class stream_of_scans {
 
     if (kernel > 0) signals.run->perform({access::await_earlier_kernels, nullptr, 0});
 
-    const Walk walk(ticket.tile, own.tiles());
+    const Walk walk(ticket.tile, own.tiles(), own.spare_teams);
     const board statuses(memory, ticket.epoch, signals);
     if (ticket.tile >= own.tiles() - own.abstainers) {
       walk.abstain(statuses);

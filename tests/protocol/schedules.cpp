@@ -28,13 +28,15 @@ std::vector<unsigned> descending(unsigned blocks) {
   return order;
 }
 
-/// Blocks start in any order, any of them advances the epoch, and one tile in `segment_length` starts a segment.
+/// Blocks start in any order, any of them advances the epoch, one tile in `segment_length` starts a segment, and walks
+/// take up to four shortcuts.
 scan random_scan(unsigned blocks, unsigned segment_length, std::mt19937& random) {
   std::vector<unsigned> order = ascending(blocks);
   std::shuffle(order.begin(), order.end(), random);
   std::vector<bool> heads(blocks);
   std::generate(heads.begin(), heads.end(), [&] { return random() % segment_length == 0; });
-  return {order, static_cast<unsigned>(random() % blocks), [heads](unsigned tile) { return heads[tile]; }};
+  return {order, static_cast<unsigned>(random() % blocks), [heads](unsigned tile) { return heads[tile]; }, 0,
+          static_cast<int>(random() % 5)};
 }
 
 constexpr unsigned no_segments = ~0U;
@@ -69,6 +71,12 @@ TEST_CASE("every schedule is right where a walk crosses all the tree's levels") 
   stream_of_scans<binary_tree, 1, one_word> scans({{descending(9)}});
   require_right(explore_all(scans.with_resident(9)));
   CHECK(scans.longest_walk() >= binary_tree::levels);
+}
+
+TEST_CASE("every schedule is right where a walk takes a shortcut") {
+  scan shortcut{descending(8)};
+  shortcut.spare_teams = 1;
+  require_right(explore_all(stream_of_scans<binary_tree, 1, one_word>({shortcut}).with_resident(8)));
 }
 
 TEMPLATE_TEST_CASE("no schedule mixes the pieces of two revisions", "", window, binary_tree) {

@@ -58,6 +58,15 @@ TEMPLATE_TEST_CASE("Long rows, long narrow columns and wide ones", "", on_cpu, o
   }
 }
 
+TEST_CASE("Columns whose segments span from less than one band to many", "[gpu]") {
+  for (index_t length = 2; length < 2000; length += 1 + length / 8) {
+    for (const index_t width : {40, 131}) {
+      CAPTURE(length, width);
+      check_shape<affine8>(on_gpu::policy(), along_axis(2 + 1000 / length, length, width), compose{});
+    }
+  }
+}
+
 TEST_CASE("Columns stay inside an exact allocation", "[gpu][sanitize]") {
   require_gpu();
   for (const along_axis& shape : {along_axis(1, 41, 131), along_axis(1, 1001, 3), along_axis(1, 3, 777)}) {

@@ -19,7 +19,7 @@ void for_each_kind_of_shape(side where, Check check) {
   check(flagged(where, offsets));
   check(listed<int>(where, offsets));
   for (const along_axis& shape : {along_axis(3001, 37, 1), along_axis(3, 100'001, 1), along_axis(2, 70'001, 3),
-                                  along_axis(3, 701, 130), along_axis(50, 9, 301)}) {
+                                  along_axis(3, 701, 130), along_axis(9, 61, 130), along_axis(50, 9, 301)}) {
     CAPTURE(shape.outer, shape.length, shape.inner);
     check(shape);
   }

@@ -71,6 +71,11 @@ struct column_cuts {
 };
 
 template <class Cuts>
+inline constexpr bool is_key_cuts = false;
+template <class Keys, class Equal>
+inline constexpr bool is_key_cuts<key_cuts<Keys, Equal>> = true;
+
+template <class Cuts>
 inline constexpr bool is_offset_cuts = false;
 template <class Offsets>
 inline constexpr bool is_offset_cuts<offset_cuts<Offsets>> = true;

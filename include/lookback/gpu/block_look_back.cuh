@@ -69,22 +69,15 @@ class block_look_back {
     return fold.present ? fold.value() : if_first;
   }
 
-  /// Publishes the aggregate, which the first warp supplies, and waits for the earlier tiles' carries.
-  __device__ const carries& exchange(const partial<T>& aggregate) {
+  /// Publishes the aggregate, which the first warp supplies, and waits for the earlier tiles' carries. If all threads
+  /// say that `segments_are_short`, it first tries the previous tile alone.
+  __device__ const carries& exchange(const partial<T>& aggregate, bool segments_are_short = false) {
     if (gridDim.x == 1) return before();
-    const Walk walk(ticket_.tile, gridDim.x);
+    const Walk walk(ticket_.tile, gridDim.x, detail::clamp(warps() - 1 - Walk::levels, 0, most_shortcuts));
     const board statuses(memory_, ticket_.epoch);
 
-    const int warp = warp_id();
-    // One warp announces while the others each wait at one level, so no poll queues behind a release fence.
-    if (warp == 0) walk.announce(warp_team{}, statuses, aggregate, op_);
-    const int warps = static_cast<int>(blockDim.x) / warp_size;
-#pragma unroll 1
-    for (int level = (warp == 0 ? warps : warp) - 1; level < Walk::levels; level += warps) {
-      const partial<T> carry = walk.carry(warp_team{}, statuses, level, op_);
-      if (lane_id() == 0) before().level[level] = carry;
-    }
-    __syncthreads();
+    if (warp_id() == 0) walk.announce(warp_team{}, statuses, aggregate, op_);
+    if (!segments_are_short || !previous_tile_suffices(statuses)) find_carries(walk, statuses);
     if (threadIdx.x == 0) walk.conclude(statuses, before(), aggregate, op_);
     return before();
   }
@@ -95,6 +88,40 @@ class block_look_back {
   }
 
  private:
+  static constexpr int most_shortcuts = is_narrow<T> && Walk::levels > 1 ? 4 : 0;
+
+  __device__ static int warps() { return static_cast<int>(blockDim.x) / warp_size; }
+
+  /// Nothing before a closed tile matters, and one tile is sooner done than the slowest of hundreds.
+  __device__ bool previous_tile_suffices(const board& statuses) const {
+    if (ticket_.tile == 0) return false;
+    partial<T> previous;
+    if (warp_id() == warps() - 1) {
+      previous = warp_team::await(statuses, ticket_.tile - 1, 1);
+      if (lane_id() == 0) before() = {{previous}};
+    }
+    return __syncthreads_or(previous.closed) != 0;
+  }
+
+  /// A warp for each step, and the one that announces last, so that no poll queues behind a release fence.
+  __device__ void find_carries(const Walk& walk, const board& statuses) {
+    __shared__ detail::uninitialized<partial<T>[detail::greatest(most_shortcuts, 1)]> nodes;
+    const int warp = warp_id();
+#pragma unroll 1
+    for (int step = (warp == 0 ? warps() : warp) - 1; step < Walk::levels + walk.shortcuts; step += warps()) {
+      const partial<T> carry = walk.carry(warp_team{}, statuses, step, op_);
+      const bool is_shortcut = most_shortcuts > 0 && step >= Walk::levels;
+      if (lane_id() == 0) (is_shortcut ? (*nodes)[step - Walk::levels] : before().level[step]) = carry;
+    }
+    __syncthreads();
+    if constexpr (most_shortcuts > 0) {
+      if (walk.shortcuts == 0) return;
+#pragma unroll 1
+      for (int i = 0; i < walk.shortcuts && threadIdx.x == 0; ++i) Walk::add_shortcut(before(), (*nodes)[i], op_);
+      __syncthreads();
+    }
+  }
+
   __device__ static carries& before() {
     __shared__ detail::uninitialized<carries> shared;
     return *shared;

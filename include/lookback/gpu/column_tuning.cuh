@@ -16,6 +16,7 @@ struct column_tiling {
   int pitch;       // of a row in shared memory
   unsigned strips;
   unsigned bands;
+  unsigned reach;             // if not zero, every band finds the start of its segment within this many before it
   index_t prefetch_distance;  // items, to the same place in a later tile
 
   constexpr __host__ __device__ int height() const { return runs * run_length; }
@@ -24,7 +25,8 @@ struct column_tiling {
 template <class Job>
 struct column_shape {
   using Acc = typename Job::accumulator;
-  using walk = protocol::tree_walk<8, 3>;
+  static constexpr unsigned radix = 8;
+  using walk = protocol::tree_walk<radix>;
 
   /// An item, and then its result in the same place.
   union cell {
@@ -40,9 +42,11 @@ struct column_shape {
   static constexpr int max_width = sizeof(Acc) <= 4 ? 2 * usual_width : usual_width;
 
   struct shared_state {
-    partial<Acc> run_totals[threads];
     partial<Acc> group_totals[threads];
-    protocol::carries<Acc, walk::levels> before[max_width];
+    union {  // one after the other
+      partial<Acc> run_totals[threads];
+      protocol::carries<Acc, walk::levels> before[max_width];
+    };
   };
   /// Four tiles fit on a Hopper multiprocessor, and one on any since Turing.
   static constexpr int max_bytes = (55 << 10) - static_cast<int>(sizeof(shared_state));
@@ -56,8 +60,10 @@ struct column_shape {
       return (detail::clamp<index_t>(max_bytes / (threads / width * pitch), 1, 127) - 1) | 1;
     };
 
-    // A strip is wider where it then holds whole rows, or where one band then covers all the rows.
-    index_t width = columns <= max_width ? columns : usual_width;
+    // A strip is wider where it then holds whole rows, where it shares the sectors at its edges with its neighbours,
+    // or where one band then covers all the rows.
+    const bool shares_sectors = columns > max_width && columns * sizeof(cell) % sector_bytes != 0;
+    index_t width = columns <= max_width ? columns : (shares_sectors ? max_width : usual_width);
     while (2 * width <= threads && rows <= threads / (2 * width) * longest_run(2 * width)) width *= 2;
     // Equal strips, on sector boundaries where the rows allow it.
     width = detail::ceil_div(columns, detail::ceil_div(columns, width));
@@ -76,8 +82,10 @@ struct column_shape {
 
     const index_t height = runs * run_length;
     constexpr index_t bytes_per_item = 2 * sizeof(cell);
-    const index_t tiles_ahead =
-        outgrows_l2(job.n, bytes_per_item) ? tune.prefetch_bytes / (bytes_per_item * width * height) : 0;
+    const index_t tiles_ahead = outgrows_l2(job.n, bytes_per_item) && !shares_sectors
+                                    ? tune.prefetch_bytes / (bytes_per_item * width * height)
+                                    : 0;
+    const index_t reach = detail::ceil_div(job.cuts.down.length, height);
     return {rows,
             static_cast<int>(width),
             static_cast<int>(runs),
@@ -85,6 +93,7 @@ struct column_shape {
             staged::pitch(static_cast<int>(width), columns),
             static_cast<unsigned>(strips),
             static_cast<unsigned>(bands),
+            static_cast<unsigned>(reach < radix ? reach : 0),
             tiles_ahead / strips * (job.reversed ? -height : height) * columns + tiles_ahead % strips * width};
   }
 

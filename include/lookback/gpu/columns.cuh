@@ -22,6 +22,7 @@ class column_tile {
   using cell = typename shape::cell;
   using walk = typename shape::walk;
   using carries = protocol::carries<Acc, walk::levels>;
+  using team = protocol::lone_thread<sizeof(Acc) <= 4 ? 7 : (sizeof(Acc) <= 8 ? 4 : 1)>;
   /// Runs fold in groups of this many, as the threads of a flat scan do in warps.
   static constexpr int group_runs = 8;
 
@@ -70,22 +71,22 @@ class column_tile {
     if (run_length_ > 0) place_.before_group = fold_down(shared().group_totals, column_, group);
     if (cut_.bands == 1) return;
 
-    // Each step of the walk takes whole warps. Announcing comes first, so it never waits behind another step.
-    const int step_threads = detail::round_up(area_.columns, warp_size);
+    // The last threads announce, since they are the least likely to have a carry to wait for.
+    const walk band(id_ / cut_.strips, cut_.bands);
+    const auto statuses_of = [&](int column) {
+      return board(memory, epoch, Signals{}, area_.first_column + column, shape::band_slots(job_.cuts.width));
+    };
+    if (const int column = shape::threads - 1 - static_cast<int>(threadIdx.x); column < area_.columns) {
+      announce(band, statuses_of(column),
+               fold_down(shared().group_totals, column, detail::ceil_div(cut_.runs, group_runs)));
+    }
+    __syncwarp();
 #pragma unroll 1
-    for (int task = static_cast<int>(threadIdx.x); task < (walk::levels + 1) * step_threads; task += shape::threads) {
-      const int step = task / step_threads;
-      const int column = task % step_threads;
-      if (column >= area_.columns) continue;
-      const walk band(id_ / cut_.strips, cut_.bands);
-      const board statuses(memory, epoch, Signals{}, area_.first_column + column, shape::band_slots(job_.cuts.width));
-      const protocol::lone_thread<sizeof(Acc) <= 4 ? 7 : (sizeof(Acc) <= 8 ? 4 : 1)> team;
-      if (step == 0) {
-        band.announce(team, statuses, fold_down(shared().group_totals, column, detail::ceil_div(cut_.runs, group_runs)),
-                      op_);
-      } else {
-        shared().before[column].level[step - 1] = band.carry(team, statuses, step - 1, op_);
-      }
+    for (int task = static_cast<int>(threadIdx.x); task < walk::levels * area_.columns; task += shape::threads) {
+      const int level = task / area_.columns;
+      const int column = task % area_.columns;
+      const protocol::slot_range slots = slots_to_fold(band, level);
+      shared().before[column].level[level] = team::fold(statuses_of(column), slots.first, slots.count, op_);
     }
     __syncthreads();
   }
@@ -118,6 +119,17 @@ class column_tile {
     const index_t first_column = index_t{id % cut_.strips} * cut_.width;
     return {detail::stretch{0, cut_.rows, job_.reversed}.part(index_t{id / cut_.strips} * cut_.height(), cut_.height()),
             first_column, static_cast<int>(detail::least<index_t>(cut_.width, job_.cuts.width - first_column))};
+  }
+
+  // Segments that span only a few bands need no tree: a band folds all those within reach, in one hop.
+  __device__ void announce(const walk& band, const board& statuses, const partial<Acc>& aggregate) {
+    if (cut_.reach > 0) return statuses.publish(band.tile, aggregate);
+    band.announce(team{}, statuses, aggregate, op_);
+  }
+  __device__ protocol::slot_range slots_to_fold(const walk& band, int level) const {
+    if (cut_.reach == 0) return band.earlier_siblings(level);
+    const unsigned count = level == 0 ? detail::least(cut_.reach, band.tile) : 0;
+    return {band.tile - count, count};
   }
 
   __device__ int rows() const { return static_cast<int>(area_.rows.count); }

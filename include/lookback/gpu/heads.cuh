@@ -168,9 +168,12 @@ __device__ void mark_heads(const detail::offset_cuts<Offsets>& offsets, const sl
   for (int floor = -1; next < offsets.count;) {
     const auto last_index = static_cast<int>(detail::least<index_t>(offsets.count - next, round)) - 1;
     const detail::offset_cuts<Offsets> rest{offsets.offsets + next, 0};
+    // A lane takes a few adjacent offsets, so that fewer lanes meet at one word of `bits`.
+    constexpr int adjacent = 4;
+    const auto index = [](int i) { return (i / adjacent * warp_size + lane_id()) * adjacent + i % adjacent; };
     index_t cuts[batch];
 #pragma unroll
-    for (int i = 0; i < batch; ++i) cuts[i] = rest[detail::least(i * warp_size + lane_id(), last_index)];
+    for (int i = 0; i < batch; ++i) cuts[i] = rest[detail::least(index(i), last_index)];
 #pragma unroll
     for (const index_t cut : cuts) {
       const std::uint64_t distance = static_cast<std::uint64_t>(cut) - static_cast<std::uint64_t>(lowest_cut);

@@ -27,11 +27,11 @@ __global__ void __launch_bounds__(tile_shape<Job>::threads, tile_shape<Job>::min
 
   // 2. Load it and reduce it.
   items.load();
-  const auto aggregate = items.reduce();
   let_next_kernel_start();  // any sooner, the next scan's blocks would crowd a small one's onto few multiprocessors
+  const auto aggregate = items.reduce();
 
   // 3. Publish the aggregate, and wait for the tiles before it.
-  const auto& carries = look_back.exchange(aggregate);
+  const auto& carries = look_back.exchange(aggregate, Job::segmented && aggregate.closed);
 
   // 4. Scan it and store it.
   items.scan_and_store(carries);

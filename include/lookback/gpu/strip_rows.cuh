@@ -7,6 +7,9 @@
 
 namespace lookback::gpu {
 
+/// What L2 reads and writes as one.
+inline constexpr int sector_bytes = 2 * vector_bytes;
+
 /// Rows in global memory, and their places in shared memory. Every address and length is a multiple of `Alignment`.
 /// Every thread of the block calls `load` or `store`.
 template <int Threads, int Alignment>
@@ -66,7 +69,6 @@ struct strip_rows {
   }
 
  private:
-  static constexpr int sector_bytes = 2 * vector_bytes;
   using word = cuda::std::conditional_t<Alignment % 4 == 0, unsigned, unsigned char>;
   using unit = pack<word, widest_access(Alignment) / sizeof(word)>;
 

@@ -71,9 +71,11 @@ struct tile_shape {
     index_t bytes_per_item = sizeof(typename Job::result);
     for (const detail::array_walk& array : job.reads) bytes_per_item += detail::greatest(array.step, -array.step);
     const bool streams = outgrows_l2(job.n, bytes_per_item);
+    // Keys take as long to read as the prefetch saves, and push its lines out of L2.
+    const bool prefetches = streams && !detail::is_key_cuts<typename Job::cut_source>;
     return {packs,         static_cast<unsigned>(detail::greatest<index_t>(tiles, 1)),
             output_slices, layout{warp_size * packs * layout::pack_items}.output_offset(warps, output_slices),
-            streams,       streams ? tune.prefetch_bytes / bytes_per_item : 0};
+            streams,       prefetches ? tune.prefetch_bytes / bytes_per_item : 0};
   }
 
  private:
@@ -82,11 +84,11 @@ struct tile_shape {
   static int packs_for(index_t n) {
     const index_t rows = detail::ceil_div(n, items_per_pack_row);
     const auto packs_for_tiles = [&](index_t tiles) { return detail::ceil_div(rows, tiles) | 1; };
-    // One block needs no ticket and no look-back, and 32 need only one hop. Beyond that, leave half of the GPU to the
+    // One block needs no ticket and no look-back, and 128 need only one hop. Beyond that, leave half of the GPU to the
     // next scan while tiles stay small, and then fill it.
     index_t packs = detail::greatest(detail::clamp<index_t>(packs_for_tiles(tiles_at_once / 2), 3, 7),
                                      packs_for_tiles(tiles_at_once));
-    if (rows <= 32 * 5) packs = packs_for_tiles(rows <= 5 ? 1 : 32);
+    if (rows <= 128) packs = rows <= 5 ? packs_for_tiles(1) : 1;
     return static_cast<int>(detail::least<index_t>(packs, max_packs));
   }
 };

@@ -16,6 +16,10 @@ carries<T, Walk::levels> look_back(const Walk& walk, Team team, const Board& boa
   walk.announce(team, board, aggregate, op);
   carries<T, Walk::levels> before;
   for (int level = 0; level < Walk::levels; ++level) before.level[level] = walk.carry(team, board, level, op);
+  if constexpr (Walk::levels > 1) {
+    for (int i = 0; i < walk.shortcuts; ++i)
+      Walk::add_shortcut(before, walk.carry(team, board, Walk::levels + i, op), op);
+  }
   walk.conclude(board, before, aggregate, op);
   return before;
 }

@@ -6,11 +6,19 @@
 
 namespace lookback::protocol {
 
+struct slot_range {
+  unsigned first;
+  unsigned count;
+};
+
 /// Tiles are the leaves of a tree, and a tile's carries are the earlier siblings of each of its ancestors. The last
 /// child of a node publishes that node. The grouping depends on the tile's index alone, so any operator repeats.
 ///
 /// The top level has any number of nodes, and chains: each publishes its inclusive prefix. With hundreds of tiles to
 /// a link, the chain keeps well ahead of the data.
+///
+/// A node reaches a tile in two hops: through its last child. A team with no level to wait at can take a shortcut, and
+/// fold one of the newest nodes of level 1 from its leaves. That is the same fold, so no bit changes.
 template <unsigned Radix = 32, int Levels = 3>
 struct tree_walk {
   static constexpr int levels = Levels;
@@ -23,7 +31,10 @@ struct tree_walk {
     return count;
   }
 
-  LOOKBACK_HOST_DEVICE tree_walk(unsigned own_tile, unsigned tile_count) : tile(own_tile), tiles(tile_count) {}
+  LOOKBACK_HOST_DEVICE tree_walk(unsigned own_tile, unsigned tile_count, int spare_teams = 0)
+      : tile(own_tile),
+        tiles(tile_count),
+        shortcuts(top > 1 ? detail::least(spare_teams, static_cast<int>(ancestor(1) % Radix)) : 0) {}
 
   /// Publishes the tile, and each ancestor that it completes. None of this waits for another tile's prefix.
   template <class Team, class Board, class T, class Op>
@@ -31,16 +42,26 @@ struct tree_walk {
     for (int level = 0;; ++level) {
       if (level < top && team.leads()) board.publish(slot(level), node);
       if (level < top && !is_last_child(level)) return;
-      if (!node.closed) node = join(carry(team, board, level, op), node, op);
+      const slot_range earlier = earlier_siblings(level);
+      if (!node.closed) node = join(team.fold(board, earlier.first, earlier.count, op), node, op);
       if (level == top) break;
     }
     if (team.leads()) board.publish(slot(top), node);
   }
 
+  /// The steps below `levels` give those levels' carries. The next `shortcuts` give the nodes that level 1 left out.
   template <class Team, class Board, class Op, class T = typename Board::value_type>
-  LOOKBACK_HOST_DEVICE partial<T> carry(Team team, const Board& board, int level, Op& op) const {
-    const unsigned earlier = level < top ? ancestor(level) % Radix : detail::least(ancestor(top), 1U);
-    return team.fold(board, slot(level) - earlier, earlier, op);
+  LOOKBACK_HOST_DEVICE partial<T> carry(Team team, const Board& board, int step, Op& op) const {
+    slot_range slots = earlier_siblings(step);
+    if (step == 1) slots.count -= shortcuts;
+    if (step >= levels) slots = {(ancestor(1) - shortcuts + step - levels) * Radix, Radix};
+    return team.fold(board, slots.first, slots.count, op);
+  }
+
+  /// Takes the shortcuts' nodes in the order of their steps.
+  template <class T, class Op>
+  LOOKBACK_HOST_DEVICE static void add_shortcut(carries<T, levels>& before, const partial<T>& node, Op& op) {
+    if constexpr (top > 1) before.level[1] = join(before.level[1], node, op);
   }
 
   template <class Board, class T, class Op>
@@ -52,8 +73,14 @@ struct tree_walk {
     for (int level = 0; level == 0 || (level <= top && is_last_child(level - 1)); ++level) board.erase(slot(level));
   }
 
+  LOOKBACK_HOST_DEVICE slot_range earlier_siblings(int level) const {
+    const unsigned count = level < top ? ancestor(level) % Radix : detail::least(ancestor(top), 1U);
+    return {slot(level) - count, count};
+  }
+
   unsigned tile;
   unsigned tiles;
+  int shortcuts;
 
  private:
   LOOKBACK_HOST_DEVICE unsigned ancestor(int level) const {

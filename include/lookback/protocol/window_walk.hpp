@@ -14,10 +14,11 @@ namespace lookback::protocol {
 struct window_walk {
   static constexpr int levels = 1;
   static constexpr int revisions = 2;
+  static constexpr int shortcuts = 0;
 
   static constexpr std::size_t slots(unsigned tiles) { return tiles; }
 
-  LOOKBACK_HOST_DEVICE window_walk(unsigned own_tile, unsigned /*tiles*/) : tile(own_tile) {}
+  LOOKBACK_HOST_DEVICE window_walk(unsigned own_tile, unsigned /*tiles*/, int /*spare_teams*/ = 0) : tile(own_tile) {}
 
   template <class Team, class Board, class T, class Op>
   LOOKBACK_HOST_DEVICE void announce(Team team, const Board& board, const partial<T>& aggregate, Op& /*op*/) const {
