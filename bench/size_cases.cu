@@ -37,9 +37,14 @@ struct sum_of {
 
 template <class T>
 void add_lengths(catalogue& all, const std::string& prefix, timing how, int first_power, int last_power) {
+  std::vector<index_t> lengths;
   for (int power = first_power; power <= last_power; ++power) {
+    // More of them where the tiles just fill the GPU, and the data just fills L2.
+    if (power >= 22 && power <= 24) lengths.push_back((index_t{3} << (power - 2)) - 3);
     // Just under a power of two, and for odd powers well between two.
-    const index_t n = (power % 2 == 0 ? index_t{1} << power : index_t{7} << (power - 3)) - 3;
+    lengths.push_back((power % 2 == 0 ? index_t{1} << power : index_t{7} << (power - 3)) - 3);
+  }
+  for (const index_t n : lengths) {
     const bool is_small = how == timing::stream && n <= 1 << 18;
     const double times_cub = is_small ? 2 : (how == timing::stream || how == timing::graph ? 1.15 : 1);
     all.add(

@@ -22,11 +22,10 @@ namespace lookback::gpu {
 template <class T>
 using default_signals = cuda::std::conditional_t<sizeof(T) <= 32, protocol::tagged_words, protocol::release_acquire>;
 
-/// A hop folds its statuses one after another, so wide values take a smaller radix. Only the widest cannot afford the
-/// statuses of a fourth level.
+/// A hop folds its statuses one after another, so wide values take a smaller radix. The widest cannot afford the
+/// statuses of the smallest.
 template <class T>
-using default_tree = protocol::tree_walk<(sizeof(T) < 16 ? 32 : (sizeof(T) <= 32 ? 8 : 16)),
-                                         (sizeof(T) >= 16 && sizeof(T) <= 32 ? 4 : 3)>;
+using default_tree = protocol::tree_walk<(sizeof(T) < 16 ? 32 : (sizeof(T) <= 32 ? 8 : 16))>;
 
 /// One ticket for the whole block. Every thread calls it. A grid of one block does not touch the workspace.
 template <class Signals>
@@ -73,7 +72,7 @@ class block_look_back {
   /// say that `segments_are_short`, it first tries the previous tile alone.
   __device__ const carries& exchange(const partial<T>& aggregate, bool segments_are_short = false) {
     if (gridDim.x == 1) return before();
-    const Walk walk(ticket_.tile, gridDim.x, detail::clamp(warps() - 1 - Walk::levels, 0, most_shortcuts));
+    const Walk walk(ticket_.tile, gridDim.x, spare_warps());
     const board statuses(memory_, ticket_.epoch);
 
     if (warp_id() == 0) walk.announce(warp_team{}, statuses, aggregate, op_);
@@ -82,15 +81,27 @@ class block_look_back {
     return before();
   }
 
+  /// Waits until an earlier tile has published its aggregate. Every thread calls it.
+  __device__ void wait_for(unsigned tile) const {
+    if (warp_id() == 0) warp_team::await(board(memory_, ticket_.epoch), tile, 1);
+    __syncthreads();
+  }
+
   /// For a tile that has no items. All later tiles must abstain too.
   __device__ void abstain() const {
     if (threadIdx.x == 0 && gridDim.x > 1) Walk(ticket_.tile, gridDim.x).abstain(board(memory_, ticket_.epoch));
   }
 
  private:
-  static constexpr int most_shortcuts = is_narrow<T> && Walk::levels > 1 ? 4 : 0;
+  static constexpr int most_shortcuts = sizeof(T) <= 8 && Walk::levels > 1 ? 4 : 0;
 
   __device__ static int warps() { return static_cast<int>(blockDim.x) / warp_size; }
+
+  /// Shortcuts trade polls for latency, which matters most where there are few tiles.
+  __device__ static int spare_warps() {
+    const int worthwhile = gridDim.x <= 2048 ? 4 : (sizeof(T) <= 4 ? 3 : 2);
+    return detail::clamp(warps() - 1 - Walk::levels, 0, detail::least(most_shortcuts, worthwhile));
+  }
 
   /// Nothing before a closed tile matters, and one tile is sooner done than the slowest of hundreds.
   __device__ bool previous_tile_suffices(const board& statuses) const {

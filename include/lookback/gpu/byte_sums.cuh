@@ -1,7 +1,7 @@
 // Sums of bytes, a word at a time. Taken one by one, bytes keep the integer units busier than the memory.
 #pragma once
 
-#include <lookback/gpu/slice.cuh>
+#include <lookback/gpu/pack.cuh>
 
 namespace lookback::gpu {
 
@@ -32,8 +32,8 @@ __device__ T reduce_bytes(T start, const pack<T, Items>& staged) {
 
 /// Returns the outputs, as words, and advances `running` past the pack.
 template <class T, int Items>
-__device__ auto scan_bytes(T& running, const pack<T, Items>& staged, bool exclusive) {
-  auto words = as_words(staged);
+__device__ auto scan_bytes(T& running, const pack<T, Items>& staged, bool turn, bool exclusive) {
+  auto words = turned_words<1>(as_words(staged), turn);
   unsigned sum = static_cast<unsigned char>(running);
   for (auto& word : words.item) {
     const auto output = [&](int byte) { return add_bytes(sum, word.value, exclusive ? byte : byte + 1); };
@@ -43,7 +43,7 @@ __device__ auto scan_bytes(T& running, const pack<T, Items>& staged, bool exclus
     word = __byte_perm(low, high, 0x5410);
   }
   running = static_cast<T>(sum);
-  return words;
+  return turned_words<1>(words, turn);
 }
 
 }  // namespace lookback::gpu

@@ -60,10 +60,11 @@ struct column_shape {
       return (detail::clamp<index_t>(max_bytes / (threads / width * pitch), 1, 127) - 1) | 1;
     };
 
-    // A strip is wider where it then holds whole rows, where it shares the sectors at its edges with its neighbours,
-    // or where one band then covers all the rows.
+    // A strip is wider where it then holds whole rows, or where one band then covers all the rows. It is wider too
+    // where it shares the sectors at its edges with its neighbours: the widest, if the band above is long finished.
     const bool shares_sectors = columns > max_width && columns * sizeof(cell) % sector_bytes != 0;
-    index_t width = columns <= max_width ? columns : (shares_sectors ? max_width : usual_width);
+    index_t width = columns <= max_width ? columns : usual_width;
+    if (shares_sectors) width = columns > 64 * max_width ? max_width : detail::least(max_width, threads / walk::levels);
     while (2 * width <= threads && rows <= threads / (2 * width) * longest_run(2 * width)) width *= 2;
     // Equal strips, on sector boundaries where the rows allow it.
     width = detail::ceil_div(columns, detail::ceil_div(columns, width));
@@ -82,7 +83,7 @@ struct column_shape {
 
     const index_t height = runs * run_length;
     constexpr index_t bytes_per_item = 2 * sizeof(cell);
-    const index_t tiles_ahead = outgrows_l2(job.n, bytes_per_item) && !shares_sectors
+    const index_t tiles_ahead = prefetch_pays(job.n, bytes_per_item) && !shares_sectors
                                     ? tune.prefetch_bytes / (bytes_per_item * width * height)
                                     : 0;
     const index_t reach = detail::ceil_div(job.cuts.down.length, height);

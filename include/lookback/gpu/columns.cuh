@@ -52,7 +52,9 @@ class column_tile {
   /// Reduces each column, publishes its aggregate, and waits for the bands above.
   __device__ void look_back(protocol::workspace memory, unsigned epoch) {
     partial<Acc> total = primed<Op>(partial<Acc>{});
-    for_each_pack([&](const auto& rows, unsigned heads) { reduce_pack<Job>(total, rows.items(), heads, seed_, op_); });
+    for_each_pack([&](const auto& rows, unsigned heads) {
+      reduce_pack<Job>(total, rows.items(), /*turn=*/false, heads, seed_, op_);
+    });
     total.present = run_length_ > 0;
     total.closed = heads_.first() < run_length_;
     shared().run_totals[threadIdx.x] = total;
@@ -68,18 +70,17 @@ class column_tile {
       }
     }
     __syncthreads();
-    if (run_length_ > 0) place_.before_group = fold_down(shared().group_totals, column_, group);
+    if (run_ < cut_.runs) place_.before_group = fold_down(shared().group_totals, column_, group);
     if (cut_.bands == 1) return;
 
-    // The last threads announce, since they are the least likely to have a carry to wait for.
     const walk band(id_ / cut_.strips, cut_.bands);
     const auto statuses_of = [&](int column) {
       return board(memory, epoch, Signals{}, area_.first_column + column, shape::band_slots(job_.cuts.width));
     };
-    if (const int column = shape::threads - 1 - static_cast<int>(threadIdx.x); column < area_.columns) {
-      announce(band, statuses_of(column),
-               fold_down(shared().group_totals, column, detail::ceil_div(cut_.runs, group_runs)));
-    }
+    // The thread with a column's last run speaks for it.
+    const bool speaks = run_ == cut_.runs - 1 && column_ < area_.columns;
+    const auto aggregate = [&] { return join(place_.before_group, place_.through_thread, op_); };
+    if (speaks) announce(band, statuses_of(column_), aggregate());
     __syncwarp();
 #pragma unroll 1
     for (int task = static_cast<int>(threadIdx.x); task < walk::levels * area_.columns; task += shape::threads) {
@@ -89,13 +90,15 @@ class column_tile {
       shared().before[column].level[level] = team::fold(statuses_of(column), slots.first, slots.count, op_);
     }
     __syncthreads();
+    if (speaks && cut_.reach == 0) band.conclude(statuses_of(column_), shared().before[column_], aggregate(), op_);
   }
 
   __device__ void scan_and_store() {
     if (run_length_ > 0) {
       const carries before_tile = cut_.bands == 1 ? carries{} : shared().before[column_];
       thread_scan<Job, walk::levels> scan(place_, before_tile, job_.exclusive, op_);
-      for_each_pack([&](const auto& rows, unsigned heads) { rows.put(scan(rows.items(), heads, seed_)); });
+      for_each_pack(
+          [&](const auto& rows, unsigned heads) { rows.put(scan(rows.items(), /*turn=*/false, heads, seed_)); });
       if (scan.must_replace_last && !job_.exclusive) {
         run_cells(run_length_ - 1).next().result = Job::result_of(scan.last().value());
       }

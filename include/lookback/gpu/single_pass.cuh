@@ -26,6 +26,7 @@ __global__ void __launch_bounds__(tile_shape<Job>::threads, tile_shape<Job>::min
   }
 
   // 2. Load it and reduce it.
+  if (tile_shape<Job>::is_paced(look_back.id(), gridDim.x)) look_back.wait_for(look_back.id() - pace_distance);
   items.load();
   let_next_kernel_start();  // any sooner, the next scan's blocks would crowd a small one's onto few multiprocessors
   const auto aggregate = items.reduce();

@@ -1,26 +1,16 @@
-// A warp's slice of a tile, staged in shared memory: aligned, and in the order of the scan, whatever the alignment
-// and direction of its source. The code that scans a slice therefore has one form, and one grouping.
+// A warp's slice of a tile, staged in shared memory: aligned, and in the order of the items' positions, whatever
+// the alignment and direction of its source. The code that scans a slice therefore has one form, and one grouping.
 #pragma once
 
 #include <cstdint>
 
 #include <lookback/detail/cuts.hpp>
-#include <lookback/gpu/transfer.cuh>
+#include <lookback/gpu/pack.cuh>
 
 namespace lookback::gpu {
 
 /// Unused bytes after a slice, into which a misaligned copy spills. It keeps slices on cache lines.
 inline constexpr int slice_margin = 128;
-
-constexpr __host__ __device__ std::size_t widest_access(std::size_t bytes) {
-  return detail::least<std::size_t>(bytes & (~bytes + 1), vector_bytes);
-}
-
-/// Adjacent items that a thread reads or writes as one access.
-template <class T, int Items>
-struct alignas(detail::greatest(widest_access(Items * sizeof(T)), alignof(T))) pack {
-  detail::box<T> item[Items];
-};
 
 /// Moves `bytes`, a whole number of vectors, down by less than a vector to the aligned address `to`.
 __device__ inline void slide_down(unsigned char* to, int distance, int bytes) {
@@ -77,22 +67,24 @@ struct split_bytes {
   }
 };
 
-/// `capacity` items of type `T` in shared memory, a multiple of `Pack` for each lane.
+/// `capacity` items of type `T` in shared memory, a multiple of `Pack` for each lane. A reversed scan starts at its
+/// end.
 template <class T, int Pack>
 class slice {
  public:
-  __device__ slice(unsigned char* memory, int capacity) : memory_(memory), capacity_(capacity) {}
+  __device__ slice(unsigned char* memory, int capacity, bool reversed)
+      : memory_(memory), capacity_(capacity), reversed_(reversed) {}
 
-  /// The `Items` items from the `k`th in the order of the scan.
+  /// The `Items` items from the `k`th in the order of the scan. They lie last first if it is reversed.
   template <int Items>
-  __device__ pack<T, Items>& at(int k) const {
-    return *reinterpret_cast<pack<T, Items>*>(memory_ + k * static_cast<int>(sizeof(T)));
+  __device__ const pack<T, Items>& read(int k) const {
+    return at<Items>(index_of(k, Items));
   }
 
-  /// Writes a pack or an item, with the widest accesses that its type allows.
+  /// Writes a pack or an item where `read` would find it.
   template <class Items>
   __device__ void put(int k, const Items& items) const {
-    ::new (static_cast<void*>(&at<1>(k))) Items(items);
+    overwrite(index_of(k, sizeof items / sizeof(T)), items);  // NOLINT(bugprone-sizeof-expression)
   }
 
   /// Arrays arrive by a bulk load, to wherever it can put them. Other iterators are read one item at a time.
@@ -103,11 +95,11 @@ class slice {
       place.bytes.start_load(memory_ + place.offset + place.skew, loads);
     } else {
       const It first = from + (items.first + lane_id());
-      const lane_items mine = items_of_lane(items);
+      detail::box<T>* mine = items_of_lane(items);
       wait_for_previous_kernel();
       copy_in_batches<batch_of<T>>(
-          mine.count, [&](int i) -> T { return *(first + index_t{i} * warp_size); },
-          [&](int i, const T& item) { mine[i] = item; });
+          lane_share(static_cast<int>(items.count)), [&](int i) -> T { return *(first + index_t{i} * warp_size); },
+          [&](int i, const T& item) { mine[index_t{i} * warp_size] = item; });
     }
   }
 
@@ -117,7 +109,7 @@ class slice {
     if constexpr (detail::is_array<It>) {
       const placement place = place_of(from, items);
       if (place.skew != 0) slide_down(memory_, place.skew, size());
-      if (place.mirrored) mirror();
+      if constexpr (descends<It>) mirror();
     }
   }
 
@@ -127,74 +119,73 @@ class slice {
     __syncwarp();
     if constexpr (detail::is_array<It>) {
       const placement place = place_of(to, items);
-      if (place.mirrored) mirror();
+      if constexpr (descends<It>) mirror();
       place.bytes.store(memory_ + place.offset, evict_first);
     } else {
       const It first = to + (items.first + lane_id());
-      const lane_items mine = items_of_lane(items);
+      const detail::box<T>* mine = items_of_lane(items);
       copy_in_batches<detail::least(batch_of<T>, 4)>(
-          mine.count, [&](int i) -> T { return mine[i].value; },
+          lane_share(static_cast<int>(items.count)), [&](int i) -> T { return mine[index_t{i} * warp_size].value; },
           [&](int i, const T& item) { *(first + index_t{i} * warp_size) = item; });
     }
   }
 
  private:
-  /// Where a lane keeps the items that it moves one at a time. It takes them in ascending positions in either
-  /// direction of the scan, so that their global addresses differ by constants.
-  struct lane_items {
-    detail::box<T>* first;
-    int step;
-    int count;
+  template <class It>
+  static constexpr bool descends = !cuda::std::is_pointer_v<It>;
 
-    __device__ detail::box<T>& operator[](int i) const { return first[i * step]; }
-  };
+  template <int Items>
+  __device__ pack<T, Items>& at(int index) const {
+    return *reinterpret_cast<pack<T, Items>*>(memory_ + index * static_cast<int>(sizeof(T)));
+  }
 
-  __device__ lane_items items_of_lane(const detail::stretch& items) const {
-    const auto count = static_cast<int>(items.count);
-    return {reinterpret_cast<detail::box<T>*>(memory_) + (items.reversed ? count - 1 - lane_id() : lane_id()),
-            items.reversed ? -warp_size : warp_size, lane_share(count)};
+  __device__ int index_of(int k, int items) const {
+    return k * (reversed_ ? -1 : 1) + (reversed_ ? capacity_ - items : 0);
+  }
+
+  /// With the widest accesses that their type allows.
+  template <class Items>
+  __device__ void overwrite(int index, const Items& items) const {
+    ::new (static_cast<void*>(&at<1>(index))) Items(items);
+  }
+
+  /// The first of the items that this lane moves one at a time.
+  __device__ detail::box<T>* items_of_lane(const detail::stretch& items) const {
+    return at<1>(index_of(0, static_cast<int>(items.count)) + lane_id()).item;
   }
 
   struct placement {
     split_bytes bytes;
-    bool mirrored;  // the scan runs from high addresses to low ones
-    int offset;     // of the lowest address's byte in the slice; mirrored items end with the slice
-    int skew;       // how much higher it must lie to be aligned like its source
+    int offset;  // of the lowest address's byte in the slice
+    int skew;    // how much higher it must lie to be aligned like its source
   };
 
   template <class It>
   __device__ placement place_of(const It& array, const detail::stretch& items) const {
-    constexpr bool descends = !cuda::std::is_pointer_v<It>;
-    const T* lowest = &array[descends ? items.first + items.count - 1 : items.first];
+    const T* lowest = &array[descends<It> ? items.first + items.count - 1 : items.first];
     const int bytes = static_cast<int>(items.count * sizeof(T));
-    const bool mirrored = descends != items.reversed;
-    const int offset = mirrored ? size() - bytes : 0;
+    const int offset = descends<It> != reversed_ ? size() - bytes : 0;
     const auto skew = static_cast<int>((address_of(lowest) - offset) % vector_bytes);
-    return {{lowest, bytes}, mirrored, offset, skew};
+    return {{lowest, bytes}, offset, skew};
   }
 
   __device__ int size() const { return capacity_ * static_cast<int>(sizeof(T)); }
 
   __device__ void mirror() const {
-    const auto turned = [](const pack<T, Pack> items) {
-      pack<T, Pack> result;
-#pragma unroll
-      for (int i = 0; i < Pack; ++i) result.item[i] = items.item[Pack - 1 - i];
-      return result;
-    };
 #pragma unroll 1
     for (int low = lane_id() * Pack; low < capacity_ / 2; low += warp_size * Pack) {
       const int high = capacity_ - Pack - low;
-      const pack<T, Pack> from_low = turned(at<Pack>(low));
-      const pack<T, Pack> from_high = turned(at<Pack>(high));
-      put(high, from_low);
-      put(low, from_high);
+      const pack<T, Pack> from_low = gpu::turned(at<Pack>(low), true);
+      const pack<T, Pack> from_high = gpu::turned(at<Pack>(high), true);
+      overwrite(high, from_low);
+      overwrite(low, from_high);
     }
     __syncwarp();
   }
 
   unsigned char* memory_;
   int capacity_;
+  bool reversed_;
 };
 
 }  // namespace lookback::gpu

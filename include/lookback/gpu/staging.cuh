@@ -17,14 +17,7 @@ struct staged_input {
   static constexpr int first_item = sizeof(item);
 
   template <int Pack>
-  struct slices_of : slice<item, Pack> {
-    using slice<item, Pack>::slice;
-
-    template <int Items>
-    __device__ const pack<item, Items>& read(int k) const {
-      return this->template at<Items>(k);
-    }
-  };
+  using slices_of = slice<item, Pack>;
 };
 
 /// A recurrence's two arrays have a slice each, so that both arrive by bulk loads.
@@ -43,8 +36,8 @@ struct staged_input<detail::coefficient_arrays<A, B>> {
     slice<detail::item_t<B>, Pack> b;
     slice<detail::item_t<A>, Pack> a;
 
-    __device__ slices_of(unsigned char* memory, int capacity)
-        : b(memory, capacity), a(memory + capacity * first_item + slice_margin, capacity) {}
+    __device__ slices_of(unsigned char* memory, int capacity, bool reversed)
+        : b(memory, capacity, reversed), a(memory + capacity * first_item + slice_margin, capacity, reversed) {}
 
     __device__ void start_load(const arrays& from, const detail::stretch& items, const warp_loads& loads) const {
       a.start_load(from.a, items, loads);
@@ -56,8 +49,8 @@ struct staged_input<detail::coefficient_arrays<A, B>> {
     }
     template <int Items>
     __device__ pack<item, Items> read(int k) const {
-      const auto as = a.template at<Items>(k);
-      const auto bs = b.template at<Items>(k);
+      const auto as = a.template read<Items>(k);
+      const auto bs = b.template read<Items>(k);
       pack<item, Items> both;
 #pragma unroll
       for (int i = 0; i < Items; ++i) both.item[i] = item{as.item[i].value, bs.item[i].value};

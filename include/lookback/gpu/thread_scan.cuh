@@ -26,14 +26,15 @@ __device__ partial<T> primed(const partial<T>& run) {
   }
 }
 
-/// Extends a run by a pack. A set bit of `heads` marks an item that starts again from `seed`.
+/// Extends a run by a pack, whose items lie last first if `turn`. A set bit of `heads` marks an item that starts again
+/// from `seed`.
 template <class Job, class Item, int Items, class Op, class Acc>
-__device__ void reduce_pack(partial<Acc>& run, const pack<Item, Items>& staged, unsigned heads,
+__device__ void reduce_pack(partial<Acc>& run, const pack<Item, Items>& staged, bool turn, unsigned heads,
                             const partial<Acc>& seed, Op& op) {
   if constexpr (sums_bytes<Job, Items>) {
     run.held = reduce_bytes(run.value(), staged);
   } else {
-    const pack<Item, Items> items = staged;
+    const pack<Item, Items> items = gpu::turned(staged, turn);
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
       if ((heads >> i & 1U) != 0) run = primed<Op>(seed);
@@ -65,20 +66,20 @@ class thread_scan {
   /// The next item starts a segment.
   __device__ void restart(const partial<Acc>& seed) { running_ = primed<Op>(seed); }
 
-  /// The outputs for the next pack, with `heads` and `seed` as in `reduce_pack`.
+  /// The outputs for the next pack, in the order of its items. The arguments are as in `reduce_pack`.
   template <class Item, int Items>
-  __device__ auto operator()(const pack<Item, Items>& staged, unsigned heads, const partial<Acc>& seed) {
+  __device__ auto operator()(const pack<Item, Items>& staged, bool turn, unsigned heads, const partial<Acc>& seed) {
     if constexpr (sums_bytes<Job, Items>) {
-      return scan_bytes(running_.held.value, staged, exclusive_);
+      return scan_bytes(running_.held.value, staged, turn, exclusive_);
     } else {
-      const pack<Item, Items> items = staged;
+      const pack<Item, Items> items = gpu::turned(staged, turn);
       pack<typename Job::result, Items> results;
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
         if ((heads >> i & 1U) != 0) restart(seed);
         results.item[i] = Job::result_of(next_output(detail::convert<Acc>(items.item[i].value)));
       }
-      return results;
+      return gpu::turned(results, turn);
     }
   }
 

@@ -36,7 +36,7 @@ class tile {
         run_start_(lane_id() * cut.packs_per_thread * pack_items),
         run_length_(detail::clamp(static_cast<int>(items_.count) - run_start_, 0, cut.packs_per_thread * pack_items)),
         memory_(dynamic_shared_memory() + warp_ * layout_.warp_bytes()),
-        input_(memory_, layout_.capacity) {
+        input_(memory_, layout_.capacity, job.reversed) {
     require_device_callable(job);
     if (Job::segmented || starts_scan()) seed_ = job.seed();
   }
@@ -65,8 +65,9 @@ class tile {
   /// Returns the tile's aggregate.
   __device__ partial<Acc> reduce() {
     partial<Acc> run = primed<Op>(starts_scan() ? seed_ : partial<Acc>{});
-    for_each_pack(
-        [&](int /*k*/, const auto& items, unsigned heads) { reduce_pack<Job>(run, items, heads, seed_, op_); });
+    for_each_pack([&](int /*k*/, const auto& items, unsigned heads) {
+      reduce_pack<Job>(run, items, job_.reversed, heads, seed_, op_);
+    });
     run.present = run_length_ > 0;
 
     constexpr grouping lane_grouping = detail::is_float_sum<Op, Acc> ? grouping::left_fold : grouping::doubling;
@@ -108,12 +109,13 @@ class tile {
   template <int Levels>
   __device__ void scan_and_store_slice(const protocol::carries<Acc, Levels>& before_tile, unsigned char* memory) {
     if (items_.count == 0) return;
-    const slice<typename Job::result, pack_items> output(memory, layout_.capacity);
+    const slice<typename Job::result, pack_items> output(memory, layout_.capacity, job_.reversed);
 
     if (run_length_ > 0) {
       thread_scan<Job, Levels> scan(place_, before_tile, job_.exclusive, op_);
       if (starts_scan()) scan.restart(seed_);
-      for_each_pack([&](int k, const auto& items, unsigned heads) { output.put(k, scan(items, heads, seed_)); });
+      for_each_pack(
+          [&](int k, const auto& items, unsigned heads) { output.put(k, scan(items, job_.reversed, heads, seed_)); });
 
       const bool replaces_last = scan.must_replace_last && !job_.exclusive;
       const bool ends_scan = ends_slice() && slice_start_ + items_.count == all_.count;

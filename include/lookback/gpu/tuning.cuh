@@ -14,7 +14,7 @@ struct tuning {
   int packs_per_thread = 0;
   /// A tile cannot finish before its slowest predecessor has loaded. Prefetching the input this far ahead into L2
   /// makes that wait short and even. It counts bytes read and written: a line lasts only a few microseconds there.
-  int prefetch_bytes = 6 << 20;
+  int prefetch_bytes = 8 << 20;
 };
 
 /// Four tiles of this size fit on a Hopper multiprocessor, and one on any since Turing.
@@ -23,8 +23,14 @@ inline constexpr int max_tile_bytes = 52 << 10;
 /// About as many as run together on such a GPU.
 inline constexpr unsigned tiles_at_once = 512;
 
-/// A scan that outgrows L2 prefetches its input, and lets its output be evicted first.
-constexpr bool outgrows_l2(index_t items, index_t bytes_per_item) { return items > (64 << 20) / bytes_per_item; }
+/// A paced tile loads once the tile this far before it has published its aggregate.
+inline constexpr unsigned pace_distance = 264;
+
+/// A scan that reads and writes more than this outgrows L2, and lets its output be evicted first.
+inline constexpr index_t cache_bytes = 48 << 20;
+
+/// A scan that is well past that also prefetches its input.
+constexpr bool prefetch_pays(index_t items, index_t bytes_per_item) { return items > (64 << 20) / bytes_per_item; }
 
 /// What a kernel needs to know to cut a job into tiles.
 struct tiling {
@@ -60,6 +66,15 @@ struct tile_shape {
   /// Caps the registers at what a full multiprocessor leaves to a thread.
   static constexpr int min_blocks = 4;
 
+  /// Left alone, tiles move in convoys that all load, then all wait, then all store. Pacing lets only about half of
+  /// them load at a time. Where segments, iterators or turns at the output upset that balance, only the first waves are
+  /// paced.
+  __device__ static bool is_paced(unsigned tile, unsigned tiles) {
+    constexpr bool is_plain = !Job::segmented && layout::in_place && layout::input::bulk_loads == layout::input::slices;
+    return is_narrow<typename Job::accumulator> && tiles > tiles_at_once && tile >= pace_distance &&
+           (is_plain || tile < 3 * pace_distance);
+  }
+
   static tiling cut(const Job& job, tuning tune = {}) {
     const int packs = tune.packs_per_thread > 0 ? tune.packs_per_thread : packs_for(job.n);
     const index_t tiles = detail::ceil_div<index_t>(job.n, packs * items_per_pack_row);
@@ -70,12 +85,14 @@ struct tile_shape {
 
     index_t bytes_per_item = sizeof(typename Job::result);
     for (const detail::array_walk& array : job.reads) bytes_per_item += detail::greatest(array.step, -array.step);
-    const bool streams = outgrows_l2(job.n, bytes_per_item);
+    const bool streams = job.n > cache_bytes / bytes_per_item;
     // Keys take as long to read as the prefetch saves, and push its lines out of L2.
-    const bool prefetches = streams && !detail::is_key_cuts<typename Job::cut_source>;
-    return {packs,         static_cast<unsigned>(detail::greatest<index_t>(tiles, 1)),
-            output_slices, layout{warp_size * packs * layout::pack_items}.output_offset(warps, output_slices),
-            streams,       prefetches ? tune.prefetch_bytes / bytes_per_item : 0};
+    const bool prefetches = prefetch_pays(job.n, bytes_per_item) && !detail::is_key_cuts<typename Job::cut_source>;
+    int shared_bytes = layout{warp_size * packs * layout::pack_items}.output_offset(warps, output_slices);
+    // Tiles that all run at once spread evenly only if no more than four fit on a multiprocessor.
+    if (tiles > tiles_at_once / 2 && tiles <= tiles_at_once) shared_bytes = detail::greatest(shared_bytes, 46 << 10);
+    return {packs,   static_cast<unsigned>(detail::greatest<index_t>(tiles, 1)), output_slices, shared_bytes,
+            streams, prefetches ? tune.prefetch_bytes / bytes_per_item : 0};
   }
 
  private:
@@ -86,9 +103,9 @@ struct tile_shape {
     const auto packs_for_tiles = [&](index_t tiles) { return detail::ceil_div(rows, tiles) | 1; };
     // One block needs no ticket and no look-back, and 128 need only one hop. Beyond that, leave half of the GPU to the
     // next scan while tiles stay small, and then fill it.
-    index_t packs = detail::greatest(detail::clamp<index_t>(packs_for_tiles(tiles_at_once / 2), 3, 7),
-                                     packs_for_tiles(tiles_at_once));
-    if (rows <= 128) packs = rows <= 5 ? packs_for_tiles(1) : 1;
+    index_t packs = packs_for_tiles(rows <= 5 ? 1 : 128);
+    if (packs > 5) packs = detail::clamp<index_t>(packs_for_tiles(tiles_at_once / 2), 5, 7);
+    packs = detail::greatest(packs, packs_for_tiles(tiles_at_once));
     return static_cast<int>(detail::least<index_t>(packs, max_packs));
   }
 };

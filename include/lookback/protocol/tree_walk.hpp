@@ -24,6 +24,7 @@ struct tree_walk {
   static constexpr int levels = Levels;
   static constexpr int revisions = 1;
   static constexpr int top = levels - 1;
+  static_assert(top > 0);
 
   static constexpr std::size_t slots(unsigned tiles) {
     std::size_t count = 0;
@@ -36,17 +37,15 @@ struct tree_walk {
         tiles(tile_count),
         shortcuts(top > 1 ? detail::least(spare_teams, static_cast<int>(ancestor(1) % Radix)) : 0) {}
 
-  /// Publishes the tile, and each ancestor that it completes. None of this waits for another tile's prefix.
+  /// Publishes the tile, and each ancestor below the top that it completes. None of this waits for a prefix.
   template <class Team, class Board, class T, class Op>
   LOOKBACK_HOST_DEVICE void announce(Team team, const Board& board, partial<T> node, Op& op) const {
     for (int level = 0;; ++level) {
-      if (level < top && team.leads()) board.publish(slot(level), node);
-      if (level < top && !is_last_child(level)) return;
+      if (team.leads()) board.publish(slot(level), node);
+      if (level + 1 == top || !is_last_child(level)) return;
       const slot_range earlier = earlier_siblings(level);
       if (!node.closed) node = join(team.fold(board, earlier.first, earlier.count, op), node, op);
-      if (level == top) break;
     }
-    if (team.leads()) board.publish(slot(top), node);
   }
 
   /// The steps below `levels` give those levels' carries. The next `shortcuts` give the nodes that level 1 left out.
@@ -64,9 +63,14 @@ struct tree_walk {
     if constexpr (top > 1) before.level[1] = join(before.level[1], node, op);
   }
 
+  /// The last tile of a top node publishes its inclusive prefix. One thread calls it.
   template <class Board, class T, class Op>
-  LOOKBACK_HOST_DEVICE void conclude(const Board& /*board*/, const carries<T, levels>& /*before*/,
-                                     const partial<T>& /*aggregate*/, Op& /*op*/) const {}
+  LOOKBACK_HOST_DEVICE void conclude(const Board& board, const carries<T, levels>& before, const partial<T>& aggregate,
+                                     Op& op) const {
+    bool is_last = true;
+    for (int level = 0; level < top; ++level) is_last = is_last && is_last_child(level);
+    if (is_last) board.publish(slot(top), before.around(aggregate, op));
+  }
 
   template <class Board>
   LOOKBACK_HOST_DEVICE void abstain(const Board& board) const {
