@@ -16,8 +16,9 @@ struct column_tiling {
   int pitch;       // of a row in shared memory
   unsigned strips;
   unsigned bands;
-  unsigned reach;             // if not zero, every band finds the start of its segment within this many before it
-  index_t prefetch_distance;  // items, to the same place in a later tile
+  unsigned reach;      // if not zero, every band finds the start of its segment within this many before it
+  int prefetch_bands;  // how far ahead
+  int prefetch_share;  // items for each warp
 
   constexpr __host__ __device__ int height() const { return runs * run_length; }
 };
@@ -42,6 +43,7 @@ struct column_shape {
   static constexpr int max_width = sizeof(Acc) <= 4 ? 2 * usual_width : usual_width;
 
   struct shared_state {
+    partial<Acc> seed;  // here, since registers are short
     partial<Acc> group_totals[threads];
     union {  // one after the other
       partial<Acc> run_totals[threads];
@@ -83,9 +85,8 @@ struct column_shape {
 
     const index_t height = runs * run_length;
     constexpr index_t bytes_per_item = 2 * sizeof(cell);
-    const index_t tiles_ahead = prefetch_pays(job.n, bytes_per_item) && !shares_sectors
-                                    ? tune.prefetch_bytes / (bytes_per_item * width * height)
-                                    : 0;
+    const index_t bands_ahead =
+        prefetch_pays(job.n, bytes_per_item) ? tune.prefetch_bytes / (bytes_per_item * columns * height) : 0;
     const index_t reach = detail::ceil_div(job.cuts.down.length, height);
     return {rows,
             static_cast<int>(width),
@@ -95,7 +96,8 @@ struct column_shape {
             static_cast<unsigned>(strips),
             static_cast<unsigned>(bands),
             static_cast<unsigned>(reach < radix ? reach : 0),
-            tiles_ahead / strips * (job.reversed ? -height : height) * columns + tiles_ahead % strips * width};
+            static_cast<int>(bands_ahead),
+            static_cast<int>(detail::ceil_div<index_t>(height * width, threads / warp_size))};
   }
 
   /// Slots from one band's statuses to the next's: no two bands share a cache line.

@@ -43,17 +43,20 @@ class column_tile {
                 {area_.rows.first * job.cuts.width + area_.first_column, rows(), area_.columns, job.cuts.width, job.n},
                 cut.pitch, job.in),
         heads_(job.cuts.down, area_.rows, run_length_ > 0 ? run_ * cut.run_length : 0),
-        seed_(job.seed()) {
+        warp_has_heads_(__any_sync(all_lanes, heads_.first() < run_length_)) {
     require_device_callable(job);
+    if (threadIdx.x == 0) shared().seed = job.seed();  // the barrier that ends `load` publishes it
   }
 
-  __device__ void load() const { staged_.load(job_.in, cut_.prefetch_distance); }
+  __device__ void load() const {
+    staged_.load(job_.in, [this] { prefetch_later_band(); });
+  }
 
   /// Reduces each column, publishes its aggregate, and waits for the bands above.
   __device__ void look_back(protocol::workspace memory, unsigned epoch) {
     partial<Acc> total = primed<Op>(partial<Acc>{});
     for_each_pack([&](const auto& rows, unsigned heads) {
-      reduce_pack<Job>(total, rows.items(), /*turn=*/false, heads, seed_, op_);
+      reduce_pack<Job>(total, rows.items(), /*turn=*/false, heads, shared().seed, op_);
     });
     total.present = run_length_ > 0;
     total.closed = heads_.first() < run_length_;
@@ -97,8 +100,9 @@ class column_tile {
     if (run_length_ > 0) {
       const carries before_tile = cut_.bands == 1 ? carries{} : shared().before[column_];
       thread_scan<Job, walk::levels> scan(place_, before_tile, job_.exclusive, op_);
-      for_each_pack(
-          [&](const auto& rows, unsigned heads) { rows.put(scan(rows.items(), /*turn=*/false, heads, seed_)); });
+      for_each_pack([&](const auto& rows, unsigned heads) {
+        rows.put(scan(rows.items(), /*turn=*/false, heads, shared().seed));
+      });
       if (scan.must_replace_last && !job_.exclusive) {
         run_cells(run_length_ - 1).next().result = Job::result_of(scan.last().value());
       }
@@ -118,10 +122,25 @@ class column_tile {
     return *state;
   }
 
+  __device__ detail::stretch rows_of(index_t band) const {
+    return detail::stretch{0, cut_.rows, job_.reversed}.part(band * cut_.height(), cut_.height());
+  }
+
+  /// A band is one range of memory, so the warps of all its strips share out a later one in whole lines.
+  __device__ void prefetch_later_band() const {
+    if (cut_.prefetch_bands == 0) return;
+    const detail::stretch later = rows_of(index_t{id_ / cut_.strips} + cut_.prefetch_bands);
+    const index_t warp = id_ % cut_.strips * (shape::threads / warp_size) + warp_id();
+    const detail::stretch share =
+        detail::stretch{later.first * job_.cuts.width, later.count * job_.cuts.width, false}.part(
+            warp * cut_.prefetch_share, cut_.prefetch_share);
+    prefetch(job_.reads, share.first, share.count);
+  }
+
   __device__ area area_of(unsigned id) const {
     const index_t first_column = index_t{id % cut_.strips} * cut_.width;
-    return {detail::stretch{0, cut_.rows, job_.reversed}.part(index_t{id / cut_.strips} * cut_.height(), cut_.height()),
-            first_column, static_cast<int>(detail::least<index_t>(cut_.width, job_.cuts.width - first_column))};
+    return {rows_of(id / cut_.strips), first_column,
+            static_cast<int>(detail::least<index_t>(cut_.width, job_.cuts.width - first_column))};
   }
 
   // Segments that span only a few bands need no tree: a band folds all those within reach, in one hop.
@@ -169,13 +188,19 @@ class column_tile {
     }
   };
 
-  /// Calls `visit(cell_pack, head_bits)` down this thread's run: whole packs, then single rows.
+  /// Calls `visit(cell_pack, head_bits)` down this thread's run: whole packs, then single rows. Most runs have no
+  /// heads, and a loop of their own with no tests for them.
   template <class Visit>
   __device__ void for_each_pack(Visit visit) const {
     constexpr int pack_rows = sizeof(cell) <= 8 ? 4 : 1;
     auto run = run_cells(0);
+    int done = 0;
+    if (pack_rows > 1 && !warp_has_heads_) {
 #pragma unroll 1
-    for (int done = 0; done < run_length_; done += warp_size) {
+      for (; done + pack_rows <= run_length_; done += pack_rows) visit(cell_pack<pack_rows>(run), 0U);
+    }
+#pragma unroll 1
+    for (; done < run_length_; done += warp_size) {
       unsigned heads = heads_.from(done);
       int left = detail::least(run_length_ - done, warp_size);
 #pragma unroll 1
@@ -197,7 +222,7 @@ class column_tile {
   int run_length_;
   typename shape::staged staged_;
   row_heads heads_;  // within the run
-  partial<Acc> seed_;
+  bool warp_has_heads_;
   place_in_tile<Acc> place_;
 };
 

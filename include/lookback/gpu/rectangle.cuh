@@ -67,22 +67,21 @@ class rectangle {
     return {{memory_ + row * pitch_ + column * cell_bytes, step * pitch_}};
   }
 
-  /// Also prefetches the rectangle of an array that lies `ahead` items away.
-  template <class In>
-  __device__ void load(const In& in, [[maybe_unused]] index_t ahead) const {
+  /// Calls `meanwhile()` once this thread's loads are under way.
+  template <class In, class Meanwhile>
+  __device__ void load(const In& in, Meanwhile meanwhile) const {
     if constexpr (moves_vectors<In>) {
-      const index_t end = area_.first + (area_.rows - 1) * area_.array_columns + area_.columns;
-      if (area_.first + ahead < vector_bytes || end + ahead > area_.array_items) ahead = 0;
       if (is_contiguous()) {
         __shared__ std::uint64_t barriers[warps];
         const int warp = warp_id();
         const warp_loads loads(barriers[warp], 1);
         share_of(in, warp).start_load(memory_ + share_start(warp), loads);
-        const std::uintptr_t later = address_of(in + area_.first + ahead);
-        if (ahead != 0) prefetch({later + share_start(warp), later + share_start(warp + 1)});
+        meanwhile();
         loads.wait(1);
       } else {
-        rows_of(in).load(ahead * cell_bytes, {address_of(in), address_of(in + area_.array_items)});
+        rows_of(in).start_load({address_of(in), address_of(in + area_.array_items)});
+        meanwhile();
+        __pipeline_wait_prior(0);
       }
     } else {
       const own_items own(area_);
@@ -91,6 +90,7 @@ class rectangle {
       copy_in_batches<cell_bytes <= 4 ? 15 : batch_of<Cell>>(
           own.count, [&](int /*i*/) { return detail::read(from.next(), 0); },
           [&](int /*i*/, const auto& item) { to.next().item = {{item}}; });
+      meanwhile();
     }
     __syncthreads();
   }

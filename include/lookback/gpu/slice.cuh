@@ -12,24 +12,22 @@ namespace lookback::gpu {
 /// Unused bytes after a slice, into which a misaligned copy spills. It keeps slices on cache lines.
 inline constexpr int slice_margin = 128;
 
-/// Moves `bytes`, a whole number of vectors, down by less than a vector to the aligned address `to`.
-__device__ inline void slide_down(unsigned char* to, int distance, int bytes) {
-  constexpr int batch = 4;
-  uint4* target = reinterpret_cast<uint4*>(to) + lane_id();
-#pragma unroll 1
-  for (int left = bytes / vector_bytes; left > 0; left -= batch * warp_size, target += batch * warp_size) {
-    const int mine = left - lane_id();
-    uint4 moved[batch]{};
-#pragma unroll
-    for (int i = 0; i < batch; ++i) {
-      if (i * warp_size < mine) moved[i] = vector_after(target + index_t{i} * warp_size, distance);
-    }
-    __syncwarp();  // every lane has read before any overwrites
-#pragma unroll
-    for (int i = 0; i < batch; ++i) {
-      if (i * warp_size < mine) target[index_t{i} * warp_size] = moved[i];
-    }
-  }
+/// Moves `bytes` down by less than a vector to the aligned address `to`, and may spill into the margin. `distance` is a
+/// multiple of `Alignment`. Words take fewer instructions than vectors, whose words would have to be selected.
+template <int Alignment>
+__device__ void slide_down(unsigned char* to, int distance, int bytes) {
+  unsigned* target = reinterpret_cast<unsigned*>(to) + lane_id();
+  const unsigned* source = target + distance / 4;
+  copy_in_batches<13>(
+      detail::ceil_div(bytes, 4 * warp_size),
+      [=](int i) {
+        const unsigned* word = source + index_t{i} * warp_size;
+        return Alignment % 4 == 0 ? *word : __funnelshift_r(word[0], word[1], 8 * distance);
+      },
+      [=](int i, unsigned word) {
+        __syncwarp();  // every lane has read before any overwrites
+        target[index_t{i} * warp_size] = word;
+      });
   __syncwarp();
 }
 
@@ -108,7 +106,7 @@ class slice {
   __device__ void finish_load(const It& from, const detail::stretch& items) const {
     if constexpr (detail::is_array<It>) {
       const placement place = place_of(from, items);
-      if (place.skew != 0) slide_down(memory_, place.skew, size());
+      if (place.skew != 0) slide_down<alignof(T)>(memory_, place.skew, size());
       if constexpr (descends<It>) mirror();
     }
   }

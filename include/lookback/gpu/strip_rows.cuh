@@ -11,7 +11,7 @@ namespace lookback::gpu {
 inline constexpr int sector_bytes = 2 * vector_bytes;
 
 /// Rows in global memory, and their places in shared memory. Every address and length is a multiple of `Alignment`.
-/// Every thread of the block calls `load` or `store`.
+/// Every thread of the block calls `start_load` or `store`.
 template <int Threads, int Alignment>
 struct strip_rows {
   unsigned char* global;
@@ -22,8 +22,8 @@ struct strip_rows {
   int row_bytes;
 
   /// Each place must be aligned like its row: the neighbours that share a vector with a row come along, unless they
-  /// lie outside `array`. Also prefetches the rows `ahead` bytes away.
-  __device__ void load(index_t ahead, detail::byte_range array) const {
+  /// lie outside `array`. The caller waits for the pipeline.
+  __device__ void start_load(detail::byte_range array) const {
     const int most_lead = global_pitch % sector_bytes == 0 ? lead() : sector_bytes - 1;
     for_each_task(2 * detail::ceil_div(most_lead + row_bytes, sector_bytes), [&](const strip_rows& rows, int vector) {
       const int at = vector * vector_bytes - rows.lead();
@@ -38,10 +38,8 @@ struct strip_rows {
         return;
       }
       rows.for_each(at, [](const void* from, void* to) { __pipeline_memcpy_async(to, from, vector_bytes); });
-      if (ahead != 0) rows.for_each(at, [=](const void* own, void*) { prefetch_line(address_of(own) + ahead); });
     });
     __pipeline_commit();
-    __pipeline_wait_prior(0);
   }
 
   /// A request that fills only part of a sector is slow. So whole sectors go as pairs of vectors, and each part of one

@@ -140,8 +140,7 @@ class tile {
   __device__ void prefetch_later_slice() const {
     if (cut_.prefetch_distance == 0) return;
     const detail::stretch later = all_.part(slice_start_ + cut_.prefetch_distance, layout_.capacity);
-#pragma unroll 1
-    for (int i = 0; i < job_.reads.count; ++i) prefetch(job_.reads.arrays[i].bytes(later.first, later.count));
+    prefetch(job_.reads, later.first, later.count);
   }
 
   /// Calls `visit(k, items, head_bits)` along this thread's run: whole packs, then single items.
@@ -150,8 +149,18 @@ class tile {
     const auto head_bits = [&](unsigned k) { return Job::segmented ? heads()[k / warp_size] >> k % warp_size : 0U; };
     const int end = run_start_ + run_length_;
     int k = run_start_;
-#pragma unroll(is_narrow<Acc>&& pack_items <= 4 ? 2 : 1)
-    for (; k + pack_items <= end; k += pack_items) visit(k, input_.template read<pack_items>(k), head_bits(k));
+    constexpr bool is_light = is_narrow<Acc> && pack_items <= 4;
+    if constexpr (is_light && !layout::in_place) {
+      // Few warps have their turn at the output at once, so each must hide the latency of its own reads.
+      const auto start = [&](int i) { return run_start_ + i * pack_items; };
+      copy_in_batches<4>(
+          run_length_ / pack_items, [&](int i) { return input_.template read<pack_items>(start(i)); },
+          [&](int i, const auto& items) { visit(start(i), items, head_bits(start(i))); });
+      k = start(run_length_ / pack_items);
+    } else {
+#pragma unroll(is_light ? 2 : 1)
+      for (; k + pack_items <= end; k += pack_items) visit(k, input_.template read<pack_items>(k), head_bits(k));
+    }
     if constexpr (pack_items > 1) {
 #pragma unroll 1
       for (; k < end; ++k) visit(k, input_.template read<1>(k), head_bits(k));

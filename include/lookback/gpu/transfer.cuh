@@ -52,6 +52,12 @@ __device__ inline void prefetch(detail::byte_range range) {
 #endif
 }
 
+/// Likewise for `count` items from `first` on, in each of the arrays.
+__device__ inline void prefetch(const detail::footprint& reads, index_t first, index_t count) {
+#pragma unroll 1
+  for (int i = 0; i < reads.count; ++i) prefetch(reads.arrays[i].bytes(first, count));
+}
+
 /// The vector that starts `skew` bytes into the aligned one at `at`.
 __device__ inline uint4 vector_after(const uint4* at, int skew) {
   const uint4 low = at[0];
