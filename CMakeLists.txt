@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lookback VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Single-pass prefix scans at the speed of a copy")
 
 option(LOOKBACK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -24,6 +24,7 @@ add_library(lookback INTERFACE)
 add_library(lookback::lookback ALIAS lookback)
 target_include_directories(lookback INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                               "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+# The headers keep to nvcc's default standard, so that `nvcc -Iinclude app.cu` needs no other flag.
 target_compile_features(lookback INTERFACE cxx_std_17)
 target_link_libraries(lookback INTERFACE CCCL::CCCL CUDA::toolkit Threads::Threads)
 

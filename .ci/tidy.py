@@ -46,7 +46,7 @@ def sources_in(builds: list[Path]) -> dict[str, list[str]]:
 def is_clean(program: str, source: str, flags: list[str]) -> bool:
     if source.endswith(".cu"):
         flags = [*flags, "-xcuda", "--cuda-host-only", f"--cuda-path={TOOLKIT}", "-Wno-unknown-cuda-version"]
-    command = [program, "--quiet", f"--config-file={ROOT}/.clang-tidy", source, "--", "-std=c++17", *flags]
+    command = [program, "--quiet", f"--config-file={ROOT}/.clang-tidy", source, "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)

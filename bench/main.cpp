@@ -2,8 +2,11 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <cuda/version>
+#include <format>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <print>
+#include <ranges>
 #include <regex>
 
 #include "harness.hpp"
@@ -17,8 +20,7 @@ std::string card_name() {
 }
 
 std::string cccl_version() {
-  return std::to_string(CCCL_MAJOR_VERSION) + "." + std::to_string(CCCL_MINOR_VERSION) + "." +
-         std::to_string(CCCL_PATCH_VERSION);
+  return std::format("{}.{}.{}", CCCL_MAJOR_VERSION, CCCL_MINOR_VERSION, CCCL_PATCH_VERSION);
 }
 
 /// The first contender is lookback and the last is the copy.
@@ -26,13 +28,12 @@ void print_row(const bench::result& row, double allowance) {
   const double ours = row.times.front().microseconds;
   const double copy = row.times.back().microseconds;
   bool missed = 100 * copy / ours < row.goal.percent_of_copy - allowance;
-  std::printf("%-34s %9.2f %5.1f%%", row.name.c_str(), ours, 100 * copy / ours);
+  std::print("{:34} {:9.2f} {:5.1f}%", row.name, ours, 100 * copy / ours);
   for (auto peer = row.times.begin() + 1; peer + 1 < row.times.end(); ++peer) {
-    std::printf(" | %s %.1f%% %.2fx", peer->contender.c_str(), 100 * copy / peer->microseconds,
-                peer->microseconds / ours);
+    std::print(" | {} {:.1f}% {:.2f}x", peer->contender, 100 * copy / peer->microseconds, peer->microseconds / ours);
     missed = missed || (peer->contender == "CUB" && peer->microseconds / ours < row.goal.times_cub);
   }
-  std::printf("%s\n", missed ? " | BELOW TARGET" : "");
+  std::println("{}", missed ? " | BELOW TARGET" : "");
   std::fflush(stdout);
 }
 
@@ -52,21 +53,20 @@ int run(const std::vector<bench::benchmark_case>& cases, const std::string& card
   if (!json_path.empty()) json_file.open(json_path);
   if (!json_file) throw std::runtime_error("cannot write " + json_path);
 
-  std::printf("%s, CCCL %s\n", card.empty() ? "no GPU: CPU cases only" : card.c_str(), cccl_version().c_str());
-  std::printf("%-34s %9s %6s | peer, its share of a copy, its time over ours\n", "case", "us", "copy");
+  std::println("{}, CCCL {}", card.empty() ? "no GPU: CPU cases only" : card, cccl_version());
+  std::println("{:34} {:>9} {:>6} | peer, its share of a copy, its time over ours", "case", "us", "copy");
   // An H200's memory outruns its multiprocessors, and its targets are five points lower.
-  const double allowance = card.find("H200") == std::string::npos ? 0 : 5;
+  const double allowance = card.contains("H200") ? 5 : 0;
   nlohmann::json rows = nlohmann::json::array();
-  std::size_t started = 0;
-  for (const bench::benchmark_case& each : cases) {
-    std::printf("%3zu/%zu ", ++started, cases.size());
+  for (const auto& [index, each] : std::views::enumerate(cases)) {
+    std::print("{:3}/{} ", index + 1, cases.size());
     std::fflush(stdout);
     try {
       const bench::result row = bench::measure(each);
       print_row(row, allowance);
       rows.push_back(to_json(row));
     } catch (const std::exception& failure) {
-      std::printf("%-34s FAILED: %s\n", each.name.c_str(), failure.what());
+      std::println("{:34} FAILED: {}", each.name, failure.what());
     }
   }
   if (json_file.is_open()) {
@@ -108,14 +108,13 @@ int main(int argc, char** argv) try {
   }
   bench::add_host_cases(all);
 
-  std::vector<bench::benchmark_case> chosen;
   const std::regex pattern(filter);
-  std::copy_if(all.cases.begin(), all.cases.end(), std::back_inserter(chosen),
-               [&](const bench::benchmark_case& each) { return std::regex_search(each.name, pattern); });
+  const auto matches = [&](const bench::benchmark_case& each) { return std::regex_search(each.name, pattern); };
+  const auto chosen = all.cases | std::views::filter(matches) | std::ranges::to<std::vector>();
   if (chosen.empty()) throw std::runtime_error("no case that can run here matches '" + filter + "'; see --list");
   if (!list) return run(chosen, card, json_path);
-  for (const bench::benchmark_case& each : chosen) std::puts(each.name.c_str());
+  for (const bench::benchmark_case& each : chosen) std::println("{}", each.name);
 } catch (const std::exception& failure) {
-  std::fprintf(stderr, "%s\n", failure.what());
+  std::println(stderr, "{}", failure.what());
   return 1;
 }

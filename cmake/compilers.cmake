@@ -15,12 +15,23 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 enable_language(CUDA)
 
+# nvcc has a host compiler of its own, which must be one that it supports: GCC 15 or older.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Building lookback's programs needs GCC 16, but ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Set CXX to a newer one. The headers alone need only C++17.")
+endif()
+
+# A program with sources of both kinds must link the C++ compiler's library, not the older one of nvcc's host compiler.
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/lib/gcc/")
+
+# The newest standard of each compiler. nvcc has C++23 only from 13.3 on.
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CUDA_STANDARD 20)
 foreach(language CXX CUDA)
-  if(NOT DEFINED CMAKE_${language}_STANDARD)
-    set(CMAKE_${language}_STANDARD 17)
-  endif()
+  set(CMAKE_${language}_STANDARD_REQUIRED ON)
   set(CMAKE_${language}_EXTENSIONS OFF)
 endforeach()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

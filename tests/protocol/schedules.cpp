@@ -4,8 +4,8 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <iostream>
-#include <numeric>
 #include <random>
+#include <ranges>
 #include <vector>
 
 #include "scan_model.hpp"
@@ -16,23 +16,15 @@ using namespace explorer;
 using window = protocol::window_walk;
 using binary_tree = protocol::tree_walk<2>;
 
-std::vector<unsigned> ascending(unsigned blocks) {
-  std::vector<unsigned> order(blocks);
-  std::iota(order.begin(), order.end(), 0U);
-  return order;
-}
+std::vector<unsigned> ascending(unsigned blocks) { return {std::from_range, std::views::iota(0U, blocks)}; }
 
-std::vector<unsigned> descending(unsigned blocks) {
-  std::vector<unsigned> order = ascending(blocks);
-  std::reverse(order.begin(), order.end());
-  return order;
-}
+std::vector<unsigned> descending(unsigned blocks) { return {std::from_range, ascending(blocks) | std::views::reverse}; }
 
 /// Blocks start in any order, any of them advances the epoch, one tile in `segment_length` starts a segment, and walks
 /// take up to four shortcuts.
 scan random_scan(unsigned blocks, unsigned segment_length, std::mt19937& random) {
   std::vector<unsigned> order = ascending(blocks);
-  std::shuffle(order.begin(), order.end(), random);
+  std::ranges::shuffle(order, random);
   std::vector<bool> heads(blocks);
   std::generate(heads.begin(), heads.end(), [&] { return random() % segment_length == 0; });
   return {order, static_cast<unsigned>(random() % blocks), [heads](unsigned tile) { return heads[tile]; }, 0,
@@ -57,7 +49,7 @@ TEMPLATE_TEST_CASE("every schedule is right, for every start order and resident 
       CAPTURE(order, resident);
       require_right(explore_all(stream_of_scans<TestType, 2, one_word>({{order}}).with_resident(resident)));
     }
-  } while (std::next_permutation(order.begin(), order.end()));
+  } while (std::ranges::next_permutation(order).found);
 }
 
 TEST_CASE("every schedule is right where a walk crosses windows") {
@@ -74,8 +66,7 @@ TEST_CASE("every schedule is right where a walk crosses all the tree's levels") 
 }
 
 TEST_CASE("every schedule is right where a walk takes a shortcut") {
-  scan shortcut{descending(8)};
-  shortcut.spare_teams = 1;
+  const scan shortcut{.start_order = descending(8), .spare_teams = 1};
   require_right(explore_all(stream_of_scans<binary_tree, 1, one_word>({shortcut}).with_resident(8)));
 }
 

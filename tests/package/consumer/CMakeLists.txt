@@ -1,5 +1,5 @@
 # A user's project, which gets lookback in one of three ways.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX CUDA)
 
 if(LOOKBACK_SOURCE)
@@ -22,6 +22,10 @@ if(lookback_SOURCE_DIR)
     endif()
   endforeach()
 endif()
+
+# The oldest standard that the headers take.
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
 
 enable_testing()
 
