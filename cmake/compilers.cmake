@@ -24,7 +24,7 @@ endif()
 # A program with sources of both kinds must link the C++ compiler's library, not the older one of nvcc's host compiler.
 list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/lib/gcc/")
 
-# The newest standard of each compiler. nvcc has C++23 only from 13.3 on.
+# The newest standard of each compiler. nvcc gains C++23 only in 13.3.
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CUDA_STANDARD 20)
 foreach(language CXX CUDA)
