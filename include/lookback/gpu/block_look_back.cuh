@@ -81,7 +81,8 @@ class block_look_back {
     return before();
   }
 
-  /// Waits until an earlier tile has published its aggregate. Every thread calls it.
+  /// Waits until an earlier tile has published its aggregate. Every thread calls it. It may overlap the stream's
+  /// previous scan, whose statuses have another epoch.
   __device__ void wait_for(unsigned tile) const {
     if (warp_id() == 0) warp_team::await(board(memory_, ticket_.epoch), tile, 1);
     __syncthreads();
