@@ -17,8 +17,8 @@ endif()
 
 find_package(CUDAToolkit 12.9 REQUIRED)
 find_package(Threads REQUIRED)
-# CCCL_ROOT or CCCL_DIR chooses another CCCL than the toolkit's.
-find_package(CCCL CONFIG REQUIRED HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
+# CCCL_ROOT or CCCL_DIR chooses another CCCL than the toolkit's. On Debian, CMake skips lib64 unless told.
+find_package(CCCL CONFIG REQUIRED HINTS "${CUDAToolkit_TARGET_DIR}" "${CUDAToolkit_TARGET_DIR}/lib64/cmake")
 
 add_library(lookback INTERFACE)
 add_library(lookback::lookback ALIAS lookback)

@@ -5,14 +5,23 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TOOLKIT = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
+
+
+def toolkit_root() -> Path:
+    """Asks nvcc, since the one on PATH may be a wrapper script outside the toolkit."""
+    plan = subprocess.check_output(
+        ["nvcc", "--dryrun", "-E", "-x", "cu", os.devnull], stderr=subprocess.STDOUT, text=True
+    )
+    return Path(re.findall(r"^#\$ TOP=(.*)", plan, re.MULTILINE)[0]).resolve()
+
+
+TOOLKIT = toolkit_root()
 
 
 def preprocessor_flags(command: str) -> list[str]:

@@ -9,6 +9,6 @@ endif()
 
 find_dependency(CUDAToolkit 12.9)
 find_dependency(Threads)
-find_dependency(CCCL CONFIG HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
+find_dependency(CCCL CONFIG HINTS "${CUDAToolkit_TARGET_DIR}" "${CUDAToolkit_TARGET_DIR}/lib64/cmake")
 
 include("${CMAKE_CURRENT_LIST_DIR}/lookback-targets.cmake")

@@ -2,6 +2,10 @@
 cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX CUDA)
 
+# With the toolkit on PATH, CMake would find its CCCL unaided. Not every user has it there.
+find_package(Git QUIET)
+set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
+
 if(LOOKBACK_SOURCE)
   add_subdirectory("${LOOKBACK_SOURCE}" lookback)
 elseif(LOOKBACK_GIT_URL)
