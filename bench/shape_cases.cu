@@ -126,7 +126,7 @@ struct map_at {
   const float* b;
   __host__ __device__ float2 operator()(index_t i) const { return {a[i], b[i]}; }
 };
-struct compose {
+struct compose_maps {
   __host__ __device__ float2 operator()(float2 first, float2 then) const {
     return {then.x * first.x, then.x * first.y + then.y};
   }
@@ -153,9 +153,9 @@ workload recurrence(index_t rows, index_t length, const settings& chosen) {
   const auto maps = thrust::make_transform_iterator(thrust::counting_iterator<index_t>(0), map_at{a, b});
   const auto states = thrust::make_transform_output_iterator(h, state_of{});
   if (rows == 1) {
-    add_cub_inclusive(job, maps, states, compose{});
+    add_cub_inclusive(job, maps, states, compose_maps{});
   } else {
-    add_cub_by_key(job, keys_of_equal_runs(n, length), maps, states, compose{});
+    add_cub_by_key(job, keys_of_equal_runs(n, length), maps, states, compose_maps{});
   }
   return job;
 }
