@@ -20,10 +20,8 @@ endfunction()
 # A Catch2 program whose sources compile as one file, so that the kernels which they share are built once.
 # `lookback_add_group` registers its cases.
 function(lookback_add_suite name)
-  list(TRANSFORM ARGN REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n" OUTPUT_VARIABLE includes)
-  string(JOIN "" includes ${includes})
-  file(CONFIGURE OUTPUT ${name}.cu CONTENT "${includes}")
-  add_executable(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu")
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PRIVATE lookback_test_support Catch2::Catch2WithMain)
 endfunction()
 
