@@ -11,7 +11,10 @@ namespace {
 
 /// The library cannot tell that this is a sum.
 struct users_sum {
-  __host__ __device__ float operator()(float a, float b) const { return a + b; }
+  template <class T>
+  __host__ __device__ T operator()(T a, T b) const {
+    return a + b;
+  }
 };
 
 }  // namespace
@@ -39,6 +42,17 @@ TEMPLATE_TEST_CASE("Exclusive outputs repeat inclusive ones for a user's operato
   for (const index_t n : {1025, 16'385, 600'001}) {
     check_neighbours(TestType::policy(), whole{n}, weights<float>(n), users_sum{}, 0.0F,
                      [](float /*item*/, float sum, float /*previous*/) { return sum >= 0; });
+  }
+}
+
+TEMPLATE_TEST_CASE("The guarantees hold where the output is wider than the input", "", on_cpu, on_gpu) {
+  const auto policy = TestType::policy();
+  for (const index_t n : {321, 6657, 3'000'001}) {
+    check_sum_is_monotonic(policy, whole{n}, weights<float>(n), 0.0);
+    check_sum_is_monotonic(policy, along_axis(n / 301, 301, 1), weights<float>(n / 301 * 301), 0.0);
+    check_neighbours(
+        policy, whole{n}, weights<float>(n), users_sum{}, 0.0,
+        [](float item, double sum, double previous) { return std::abs(previous + item - sum) <= 1e-13 * sum; });
   }
 }
 

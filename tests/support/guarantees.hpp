@@ -18,10 +18,10 @@ std::vector<T> weights(index_t n) {
 }
 
 /// Each exclusive output has the bits of the inclusive one before it, and `also(item, inclusive, exclusive)` holds.
-template <class T, class Policy, class Shape, class Op, class Predicate>
-void check_neighbours(const Policy& policy, const Shape& shape, const std::vector<T>& items, Op op, T identity,
+template <class In, class T, class Policy, class Shape, class Op, class Predicate>
+void check_neighbours(const Policy& policy, const Shape& shape, const std::vector<In>& items, Op op, T identity,
                       Predicate also) {
-  const buffer<T> in(policy, items);
+  const buffer<In> in(policy, items);
   const buffer<T> out(policy, shape.size);
   for (const bool reversed : {false, true}) {
     CAPTURE(sizeof(T), shape.size, reversed);
@@ -41,9 +41,9 @@ void check_neighbours(const Policy& policy, const Shape& shape, const std::vecto
 }
 
 /// A sum of non-negative items never decreases, and does not move across a zero.
-template <class T, class Policy, class Shape>
-void check_sum_is_monotonic(const Policy& policy, const Shape& shape, const std::vector<T>& items) {
-  check_neighbours(policy, shape, items, std::plus<>{}, T{0},
+template <class In, class Policy, class Shape, class T = In>
+void check_sum_is_monotonic(const Policy& policy, const Shape& shape, const std::vector<In>& items, T zero = 0) {
+  check_neighbours(policy, shape, items, std::plus<>{}, zero,
                    [](T item, T sum, T previous) { return item == 0 ? sum == previous : sum >= previous; });
 }
 
