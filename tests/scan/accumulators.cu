@@ -36,12 +36,13 @@ void check_mixed_sum(const Policy& policy, const std::vector<Item>& items, index
 
 }  // namespace
 
-TEST_CASE("Warps that take turns at the output slices do not disturb each other", "[gpu][sanitize]") {
+TEST_CASE("Warps that share the output slices do not disturb each other", "[gpu][sanitize]") {
   const auto bytes = random_items<std::uint8_t>(100'001);
-  for (const int packs : {9, 17, 25}) {  // one turn, two and four
+  for (const int packs : {9, 17, 19, 25}) {  // one turn, two and four; steps, with a short last one and without
     CAPTURE(packs);
     const auto policy = on_gpu::policy().with(lookback::gpu::default_algorithm{{lookback::gpu::tuning{packs}}});
     for (const index_t skew : {0, 3}) check_mixed_sum<std::uint8_t, int, int>(policy, bytes, skew);
+    if (packs <= 19) check_mixed_sum<int, std::int64_t, std::int64_t>(policy, random_items<int>(40'001), packs % 3);
   }
 }
 

@@ -94,6 +94,9 @@ class tile {
     if constexpr (layout::in_place) {
       scan_and_store_slice(before_tile, memory_);
     } else {
+      if constexpr (widens_integer_sum) {
+        if (can_take_steps()) return scan_and_store_in_steps(before_tile.around(place_.before_group, op_).value());
+      }
       const int index = warp_ & (cut_.output_slices - 1);
 #pragma unroll 1
       for (int first = 0; first < warps; first += cut_.output_slices) {
@@ -106,6 +109,50 @@ class tile {
   }
 
  private:
+  static constexpr bool widens_integer_sum = detail::is_integer<Acc> && cuda::std::is_same_v<Op, plus> &&
+                                             !Job::segmented && layout::input::slices == 1 &&
+                                             layout::result_bytes > layout::input::item_bytes;
+  static constexpr int step_packs = tile_shape<Job>::step_packs;
+
+  /// Steps pay only with few instructions, so they know of no seed, total, short slice or reversal.
+  __device__ bool can_take_steps() const {
+    return tile_shape<Job>::has_room_for_steps(cut_.packs_per_thread, cut_.output_slices) && !job_.reversed &&
+           tile_start_ > 0 && tile_start_ + warps * layout_.capacity < all_.count;
+  }
+
+  /// Integers may be regrouped, so no warp need wait for its turn: each scans its slice in steps, through its own
+  /// share of the output slices.
+  __device__ void scan_and_store_in_steps(Acc before) {
+    constexpr int step_items = warp_size * step_packs * pack_items;
+    constexpr int share_bytes = layout{step_items}.output_offset(0, 1);
+    const slice<typename Job::result, pack_items> output(
+        dynamic_shared_memory() + layout_.output_offset(warps, 0) + warp_ * share_bytes, step_items,
+        /*reversed=*/false);
+    const slice<typename layout::input::item, pack_items> input(memory_, layout_.capacity, /*reversed=*/false);
+    const auto start = [](int i) { return (lane_id() * step_packs + i) * pack_items; };
+#pragma unroll 1
+    for (int first = 0; first < layout_.capacity; first += step_items) {
+      pack<typename layout::input::item, pack_items> items[step_packs];
+      partial<Acc> run = primed<Op>(partial<Acc>{});
+#pragma unroll
+      for (int i = 0; i < step_packs; ++i) {
+        // Past the slice's end any items will do: their sums are not stored.
+        items[i] = input.template read<pack_items>(detail::least(first + start(i), layout_.capacity - pack_items));
+        reduce_pack<Job>(run, items[i], /*turn=*/false, 0, seed_, op_);
+      }
+      const auto lanes = warp_scan<Acc>::template of<grouping::doubling>(run, op_);
+      const place_in_tile<Acc> place{lanes.through(lane_id() - 1), {}, {}};
+      const protocol::carries<Acc, 1> before_step{{{before, false}}};
+      thread_scan<Job, 1> scan(place, before_step, job_.exclusive, op_);
+#pragma unroll
+      for (int i = 0; i < step_packs; ++i) output.put(start(i), scan(items[i], /*turn=*/false, 0, seed_));
+      before = op_(before, lanes.through(warp_size - 1).value());
+      output.store(job_.out, {items_.first + first, detail::least(step_items, layout_.capacity - first), false},
+                   cut_.streams);
+      __syncwarp();  // the store has read the share before any lane overwrites it
+    }
+  }
+
   template <int Levels>
   __device__ void scan_and_store_slice(const protocol::carries<Acc, Levels>& before_tile, unsigned char* memory) {
     if (items_.count == 0) return;

@@ -63,6 +63,11 @@ struct tile_shape {
     return warp_size * layout::pack_items * (warps * layout::input::item_bytes + output_slices * layout::result_bytes);
   }
   static constexpr int max_packs = (max_bytes / row_bytes(fewest_output_slices) - 1) | 1;
+  /// Packs for each thread in a step of a widening sum. A warp's share of the output slices needs one more as a margin.
+  static constexpr int step_packs = max_packs * fewest_output_slices >= 6 * warps ? 5 : 3;
+  __device__ static bool has_room_for_steps(int packs, int output_slices) {
+    return output_slices < warps && packs * output_slices >= (step_packs + 1) * warps;
+  }
   /// Caps the registers at what a full multiprocessor leaves to a thread.
   static constexpr int min_blocks = 4;
 
