@@ -64,8 +64,10 @@ struct column_shape {
 
     // A strip is wider where it then holds whole rows, or where one band then covers all the rows. It is wider too
     // where it shares the sectors at its edges with its neighbours: the widest, if the band above is long finished.
+    // Otherwise, where there are few strips, they are narrower: a taller band has fewer others to wait for.
     const bool shares_sectors = columns > max_width && columns * sizeof(cell) % sector_bytes != 0;
     index_t width = columns <= max_width ? columns : usual_width;
+    if (columns > max_width && columns <= 16 * max_width && sizeof(cell) >= 4) width = usual_width / 2;
     if (shares_sectors) width = columns > 64 * max_width ? max_width : detail::least(max_width, threads / walk::levels);
     while (2 * width <= threads && rows <= threads / (2 * width) * longest_run(2 * width)) width *= 2;
     // Equal strips, on sector boundaries where the rows allow it.
@@ -85,8 +87,9 @@ struct column_shape {
 
     const index_t height = runs * run_length;
     constexpr index_t bytes_per_item = 2 * sizeof(cell);
-    const index_t bands_ahead =
-        prefetch_pays(job.n, bytes_per_item) ? tune.prefetch_bytes / (bytes_per_item * columns * height) : 0;
+    const index_t bands_ahead = prefetch_pays(job.n, bytes_per_item) && !shares_sectors
+                                    ? tune.prefetch_bytes / (bytes_per_item * columns * height)
+                                    : 0;
     const index_t reach = detail::ceil_div(job.cuts.down.length, height);
     return {rows,
             static_cast<int>(width),

@@ -82,7 +82,10 @@ class column_tile {
     };
     // The thread with a column's last run speaks for it.
     const bool speaks = run_ == cut_.runs - 1 && column_ < area_.columns;
-    const auto aggregate = [&] { return join(place_.before_group, place_.through_thread, op_); };
+    // Read back from shared memory, since registers held across the polls would spill.
+    const auto aggregate = [&] {
+      return join(place_.before_group, shared().group_totals[group * cut_.width + column_], op_);
+    };
     if (speaks) announce(band, statuses_of(column_), aggregate());
     __syncwarp();
 #pragma unroll 1
